@@ -1,0 +1,73 @@
+"""Names for arrays, and the checks that every `fit` makes on its input."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vector = NDArray[Any]  # one axis
+Matrix = NDArray[Any]  # two axes; in a data set, each row is an example
+Array = NDArray[Any]  # any number of axes
+
+
+class ConvergenceError(RuntimeError):
+    """A `fit` could not reach an answer that it can vouch for."""
+
+
+def finite(values: ArrayLike, name: str) -> Array:
+    """The values as floats, refusing text, ragged rows, NaN and infinity."""
+    try:
+        array = np.asarray(values)
+        if array.dtype != np.float64:
+            array = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from error
+    if not np.isfinite(array).all():
+        at = tuple(np.argwhere(~np.isfinite(array))[0].tolist())
+        what = "NaN" if np.isnan(array[at]) else "infinity"
+        raise ValueError(f"{name} holds {what}, first at index {at}. Drop or fill such values.")
+    return array
+
+
+def as_examples(X: ArrayLike, name: str = "X") -> Matrix:
+    """A finite (m, n) matrix with at least one row and one column."""
+    X = finite(X, name)
+    if X.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {X.shape}.")
+    if X.ndim != 2:
+        raise ValueError(f"{name} must have shape (m, n), a row for each example, not {X.shape}.")
+    return X
+
+
+def as_targets(y: ArrayLike, m: int) -> Vector:
+    """One finite number for each of m examples."""
+    y = finite(y, "y")
+    if y.shape != (m,):
+        raise ValueError(f"X has {m} rows, so y must have shape ({m},), not {y.shape}.")
+    return y
+
+
+def as_labels(y: ArrayLike, m: int, classes: int | None = None) -> Vector:
+    """One integer label 0, 1, ... for each of m examples, from at least two classes."""
+    y = as_targets(y, m)
+    unusable = (y < 0) | (y != np.round(y)) | (y >= (classes or np.inf))
+    if unusable.any():
+        allowed = "0 and 1" if classes == 2 else "0, 1, 2, ..."
+        raise ValueError(f"The labels in y must be {allowed}, but one is {y[unusable][0]:g}.")
+    if y.min() == y.max():
+        raise ValueError(f"Every label in y is {y[0]:g}. A classifier needs two classes.")
+    return y.astype(int)
+
+
+def require_bias(X: Matrix) -> None:
+    """Refuse a matrix whose first column is not all ones."""
+    if not (X[:, 0] == 1).all():
+        raise ValueError("X lacks the bias column of ones. Pass features.with_bias(X).")
+
+
+def require_positive(*, or_zero: bool = False, **settings: float) -> None:
+    """Refuse a setting such as `lam` or `rate` that is negative, NaN or infinite."""
+    for name, value in settings.items():
+        if not (np.isfinite(value) and (value > 0 or (or_zero and value == 0))):
+            bound = "0 or more" if or_zero else "above 0"
+            raise ValueError(f"{name} must be a finite number, {bound}, not {value}.")
