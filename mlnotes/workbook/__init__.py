@@ -1,0 +1,1 @@
+"""A learner's folder: copy the lessons, read the answers, check them, reset and update."""

@@ -1,0 +1,99 @@
+"""Find a learner's folder, and put lessons in it without ever losing work."""
+
+import difflib
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlnotes.paths import shipped
+
+DEFAULT = "my-mlnotes"
+
+
+def shipped_lessons() -> dict[int, Path]:
+    """The course's notebooks by lesson number; 0 is the start page."""
+    return {int(p.name[:2]): p for p in sorted(shipped("notebooks").glob("[0-9][0-9]_*.ipynb"))}
+
+
+def find_lesson(text: str) -> int:
+    """The lesson meant by `3`, `03`, `gradient descent` or its file's name."""
+    numbers = {path.stem[3:]: number for number, path in shipped_lessons().items()}
+    words = re.sub(r"[\s-]+", "_", Path(text.strip().lower()).name.removesuffix(".ipynb"))
+    for name, number in numbers.items():
+        if words in (str(number), f"{number:02}", name, f"{number}_{name}", f"{number:02}_{name}"):
+            return number
+    if words.isdigit():
+        raise ValueError(f"There is no lesson {text}. The last is {max(numbers.values())}.")
+    nearest = difflib.get_close_matches(words, numbers, n=1, cutoff=0)[0]
+    raise ValueError(f"There is no lesson {text!r}. Did you mean {numbers[nearest]} ({nearest})?")
+
+
+def _is_shipped(folder: Path) -> bool:
+    return folder.resolve().is_relative_to(shipped("notebooks"))
+
+
+def locate(folder: Path | None) -> Path:
+    """The folder given; else the current one if it holds a learner's lessons; else the default."""
+    if folder is not None:
+        return folder.expanduser().resolve()
+    here = Path.cwd()
+    if _is_shipped(here):
+        return shipped("notebooks").parent / DEFAULT
+    if any((here / path.name).exists() for path in shipped_lessons().values()):
+        return here
+    return here / DEFAULT
+
+
+def existing(folder: Path | None) -> Path:
+    """As `locate`, for the commands that need the folder to be there."""
+    folder = locate(folder)
+    if not folder.is_dir():
+        raise ValueError(f"There is no folder {folder}. Name yours, or run `mlnotes start` first.")
+    return folder
+
+
+def require_own(folder: Path) -> None:
+    """Refuse to write among the originals."""
+    if _is_shipped(folder):
+        raise ValueError(f"{folder} holds the course's originals. Choose a folder of your own.")
+
+
+def copy_missing(folder: Path) -> list[Path]:
+    """Copy the lessons that the folder lacks, and return the copies."""
+    require_own(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [path for path in shipped_lessons().values() if not (folder / path.name).exists()]
+    for path in missing:
+        write_whole(folder / path.name, path.read_bytes())
+    return [folder / path.name for path in missing]
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves the old one or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """Names to try in turn: `a.txt`, `a-2.txt`, `a-3.txt`, and so on."""
+    yield path
+    for number in itertools.count(2):
+        yield path.with_stem(f"{path.stem}-{number}")
+
+
+def replace(path: Path, content: bytes) -> Path | None:
+    """Put new content in a lesson's place. Returns the backup of what was there, if anything."""
+    require_own(path.parent)
+    backup = None
+    if path.exists() and (old := path.read_bytes()) != content:
+        (path.parent / "backups").mkdir(exist_ok=True)
+        backup = next(p for p in numbered(path.parent / "backups" / path.name) if not p.exists())
+        write_whole(backup, old)
+    write_whole(path, content)
+    return backup
