@@ -1,0 +1,43 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Lessons and tests meet the drawn cats unless they ask for `real_cats`. Workers of xdist inherit
+# the environment, so the user's own folder is kept in a second variable.
+os.environ.setdefault("MLNOTES_TEST_CATS", os.environ.get("MLNOTES_DATA", ""))
+EMPTY = tempfile.TemporaryDirectory()
+os.environ["MLNOTES_DATA"] = EMPTY.name
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    EMPTY.cleanup()
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skip a test whose need is not met, or fail it where every test is required."""
+
+    def need(met, reason):
+        if not met:
+            (pytest.fail if os.environ.get("MLNOTES_REQUIRE_ALL") else pytest.skip)(reason)
+
+    return need
+
+
+@pytest.fixture
+def real_cats(monkeypatch, require):
+    """Point MLNOTES_DATA at the real photos, and return their folder."""
+    from mlnotes.data import cat_photos
+
+    if given := os.environ["MLNOTES_TEST_CATS"]:
+        monkeypatch.setenv("MLNOTES_DATA", str(Path(given).resolve()))
+    else:
+        monkeypatch.delenv("MLNOTES_DATA")
+    require(cat_photos.cats_are_real(), "needs the real cat photos: run `mlnotes fetch`")
+    return cat_photos.data_folder()

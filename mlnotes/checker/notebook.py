@@ -1,0 +1,110 @@
+"""The `@exercise` line: it checks the function below it, and shows the verdict under the cell."""
+
+import functools
+import html
+import inspect
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from mlnotes import exercises
+from mlnotes.checker.judging import Verdict, judge
+from mlnotes.checker.running import locate_error, run
+from mlnotes.exercises.spec import Exercise, Function
+
+# Text keeps the page's own color, and the tints are translucent, to suit light and dark themes.
+TINTS = {"passed": "0,158,115", "failed": "213,94,0", "unattempted": "128,128,128"}
+
+
+class _Stopped(KeyboardInterrupt):
+    """Stops the queued cells too, with no traceback: the verdict has said where it stopped."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["Interrupted."]
+
+
+def exercise(id: str) -> Callable[[Function], Function]:
+    """Check the function that follows. While it is unattempted, the model answer stands in."""
+    if not isinstance(id, str):
+        raise TypeError('@exercise needs the id in quotes, as in @exercise("linear.cost").')
+    asked = exercises.find(id)
+
+    def checked(function: Function) -> Function:
+        written = inspect.unwrap(function)
+        namespace = getattr(written, "__globals__", {})
+        if inspect.isfunction(written) and written.__qualname__.isidentifier():
+            namespace[written.__name__] = function  # so that it calls itself, not an earlier try
+        try:
+            verdict = judge(asked, run(asked, function))
+        except KeyboardInterrupt as interrupt:
+            at = locate_error(interrupt, namespace)
+            said = "You interrupted the check. These inputs are tiny: does a loop never end?"
+            _show(asked, Verdict(asked.id, "failed", said, f"line {at.line}:  {at.source}"))
+            raise _Stopped from None
+        _show(asked, verdict)
+        if verdict.status == "unattempted":
+            return asked.model
+        return _with_model_types(asked, function) if verdict.status == "passed" else function
+
+    return checked
+
+
+def _with_model_types(asked: Exercise, function: Function) -> Function:
+    """A right answer may return lists for arrays, or floats for labels. Later cells get arrays."""
+    with np.errstate(all="ignore"):
+        template = asked.model(*asked.inputs()[0])
+
+    @functools.wraps(function)
+    def answer(*arguments: Any, **keywords: Any) -> Any:
+        __tracebackhide__ = True  # IPython leaves this frame out of tracebacks
+        return _like(function(*arguments, **keywords), template)
+
+    return answer
+
+
+def _like(value: Any, template: Any) -> Any:
+    if isinstance(template, np.ndarray) and isinstance(value, Iterable):
+        array = np.asarray(value if isinstance(value, np.ndarray) else list(value))
+        kinds = template.dtype.kind + array.dtype.kind
+        return array.astype(template.dtype) if kinds in ("if", "ib", "bi", "bf") else array
+    if isinstance(template, tuple) and isinstance(value, Iterable):
+        return getattr(template, "_make", tuple)(map(_like, value, template))
+    if isinstance(template, list) and template and isinstance(value, Iterable):
+        return [_like(item, template[0]) for item in value]
+    return value
+
+
+def prose(text: str) -> str:
+    """A message as HTML, with what stands in backticks as code."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
+
+
+def _block(text: str) -> str:
+    style = "white-space:pre-wrap;margin:6px 0;padding:0;background:none"
+    return f'<pre style="{style}">{html.escape(text, quote=False)}</pre>'
+
+
+def _folded(summary: str, content: str) -> str:
+    label = f'<summary style="cursor:pointer">{summary}</summary>'
+    return f'<details style="margin-top:4px">{label}{content}</details>'
+
+
+def _show(asked: Exercise, verdict: Verdict) -> None:
+    from IPython.display import display
+
+    if verdict.status == "passed":
+        folds = _folded("Compare with the model answer", _block(asked.solution))
+    else:
+        folds = _folded("Solution", _block(asked.solution))
+        for number, hint in reversed(list(enumerate(asked.hints, 1))):
+            folds = _folded(f"Hint {number} of 3", f"<div>{prose(hint)}</div>{folds}")
+    tint = TINTS[verdict.status]
+    style = f"border-left:4px solid rgb({tint});background:rgba({tint},0.1);padding:8px 12px"
+    page = (
+        f'<div class="mlnotes-verdict mathjax_ignore" style="{style};text-align:left">'
+        f"<b>{verdict.title}</b><div>{prose(verdict.headline)}</div>"
+        f"{_block(verdict.detail) if verdict.detail else ''}{folds}</div>"
+    )
+    display({"text/html": page, "text/plain": verdict.message}, raw=True)

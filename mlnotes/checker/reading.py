@@ -1,0 +1,67 @@
+"""What an answer's code shows without being run."""
+
+import ast
+import dis
+import inspect
+import textwrap
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+
+import numpy as np
+
+
+def is_starter(definition: ast.FunctionDef) -> bool:
+    """Is the body still nothing but a docstring and `raise NotImplementedError`?"""
+    body = definition.body[ast.get_docstring(definition) is not None :]
+    return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
+
+
+def is_untouched(function: FunctionType) -> bool:
+    if function.__code__.co_names != ("NotImplementedError",):
+        return False
+    try:  # Code below a `raise` is never compiled, so only the source shows it.
+        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError):
+        steps = [step.opname for step in dis.get_instructions(function)]
+        return [step for step in steps if step not in ("RESUME", "NOP")][0] == "LOAD_GLOBAL"
+    return isinstance(definition, ast.FunctionDef) and is_starter(definition)
+
+
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """The code's instructions, with those of the functions and comprehensions inside it."""
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from instructions(constant)
+
+
+def has_loop(code: CodeType) -> bool:
+    return any("JUMP_BACKWARD" in step.opname for step in dis.get_instructions(code))
+
+
+def has_caret(function: FunctionType) -> bool:
+    steps = instructions(function.__code__)
+    return any(step.opname == "BINARY_OP" and step.argrepr in ("^", "^=") for step in steps)
+
+
+def outside_variables(function: FunctionType) -> list[str]:
+    """The notebook's data that the function reads. Small floats and CONSTANTS are not data."""
+    steps = instructions(function.__code__)
+    found = []
+    for name in dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL"):
+        value = function.__globals__.get(name)
+        is_constant = (name.isupper() and len(name) > 2) or (
+            isinstance(value, float) and abs(value) < 1e-5
+        )
+        if isinstance(value, np.ndarray | np.number | int | float | list) and not is_constant:
+            found.append(name)
+    return found
+
+
+def unused_parameters(function: FunctionType) -> list[str]:
+    code = function.__code__
+    read: set[str] = set()
+    for step in instructions(code):
+        if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
+            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in read]

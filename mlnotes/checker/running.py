@@ -1,0 +1,159 @@
+"""The first half of a check: call an answer on every case, and record what it does."""
+
+import contextlib
+import copy
+import inspect
+import io
+import linecache
+import random
+import sys
+import threading
+import traceback
+import warnings
+from collections.abc import Iterator
+from types import FrameType, FunctionType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from mlnotes import exercises
+from mlnotes.checker import reading
+from mlnotes.checker.wire import Error, Outcome, Run, plain
+from mlnotes.exercises.spec import Exercise, Function
+
+MAX_PRINTED = 600  # characters kept from each case
+HIDDEN_LOOPS = ("apply_along_axis", "_vectorize_call")
+
+
+def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
+    """Call the answer on the exercise's cases. Only an interrupt escapes as an exception."""
+    written = inspect.unwrap(function)
+    if not isinstance(written, FunctionType):  # a ufunc, a partial or an object: no code to read
+        written = FunctionType((lambda: None).__code__, {})
+    if reading.is_untouched(written):
+        return Run([], False, False, False, [], [])
+    namespace, cases = written.__globals__, exercise.inputs(seed)
+    stand_ins: dict[str, Function] = {"input": _no_input, "exit": sys.exit, "quit": sys.exit}
+    if not namespace.get("__name__", "").startswith("mlnotes."):
+        others = exercises.lesson(exercise.lesson)
+        stand_ins |= {
+            e.name: e.model for e in others if e.name not in (exercise.name, written.__name__)
+        }
+    watch = _Watch(exercise, namespace)
+    with _swapped(namespace, stand_ins), _seeded(), watch.tracing():
+        outcomes = [attempt(function, arguments, namespace) for arguments in cases]
+    return Run(
+        outcomes,
+        watch.borrowed,
+        watch.looped,
+        reading.has_caret(written),
+        reading.outside_variables(written),
+        reading.unused_parameters(written),
+    )
+
+
+def attempt(function: Function, arguments: tuple, namespace: dict | None = None) -> Outcome:
+    """Call the function on a copy of the arguments."""
+    given, printed = copy.deepcopy(arguments), _Printed()
+    result = error = None
+    with (
+        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stderr(printed),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        try:
+            result = plain(function(*given))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as raised:
+            error = locate_error(raised, namespace)
+    changed = [i for i in range(len(given)) if _state(given[i]) != _state(arguments[i])]
+    return Outcome(result, error, changed, printed.getvalue())
+
+
+def locate_error(raised: BaseException, namespace: dict | None) -> Error:
+    """The exception at the deepest line that the learner wrote."""
+    error = Error(type(raised).__name__, str(raised).strip()[:500])
+    for frame, line in reversed(list(traceback.walk_tb(raised.__traceback__))):
+        if frame.f_globals is namespace:
+            source = linecache.getline(frame.f_code.co_filename, line).strip()
+            return error._replace(line=line, source=source[:200])
+    return error
+
+
+def _state(value: Any) -> Any:
+    """Something that compares equal for as long as an argument is unchanged."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.tolist() if value.dtype == object else value.tobytes()
+    if isinstance(value, np.random.Generator):
+        return value.bit_generator.state, repr(value.bit_generator.seed_seq)
+    if isinstance(value, list | tuple):
+        return [_state(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _state(item) for key, item in value.items()}
+    return value if isinstance(value, set) else None
+
+
+class _Printed(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MAX_PRINTED - self.tell()])
+        return len(text)
+
+
+class _Watch:
+    """Sees each call that an answer makes, so no alias or detour hides the model answer."""
+
+    def __init__(self, exercise: Exercise, namespace: dict) -> None:
+        self.model, self.no_loops = exercise.model.__code__, exercise.no_loops
+        self.namespace = namespace
+        self.borrowed = self.looped = False
+
+    def _called(self, frame: FrameType, event: str, argument: Any) -> None:
+        code = frame.f_code
+        if code.co_name == self.model.co_name and code.co_filename == self.model.co_filename:
+            self.borrowed = True
+        if self.no_loops and not self.looped:
+            theirs = frame.f_globals is self.namespace
+            self.looped = reading.has_loop(code) if theirs else code.co_name in HIDDEN_LOOPS
+
+    @contextlib.contextmanager
+    def tracing(self) -> Iterator[None]:
+        here, in_threads = sys.gettrace(), threading.gettrace()
+        try:
+            threading.settrace(self._called)
+            sys.settrace(self._called)
+            yield
+        finally:
+            sys.settrace(here)
+            threading.settrace(in_threads)
+
+
+@contextlib.contextmanager
+def _swapped(namespace: dict, stand_ins: dict) -> Iterator[None]:
+    saved = {name: namespace[name] for name in stand_ins if name in namespace}
+    try:
+        namespace.update(stand_ins)
+        yield
+    finally:
+        for name in stand_ins:
+            namespace.pop(name, None)
+        namespace.update(saved)
+
+
+@contextlib.contextmanager
+def _seeded() -> Iterator[None]:
+    """Seed the global generators, so that an answer that uses them always gets the same verdict."""
+    in_numpy, in_python = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        np.random.seed(0)  # noqa: NPY002
+        random.seed(0)
+        yield
+    finally:
+        np.random.set_state(in_numpy)  # noqa: NPY002
+        random.setstate(in_python)
+
+
+def _no_input(prompt: str = "") -> NoReturn:
+    raise EOFError("input() has no one to ask during a check")

@@ -1,0 +1,72 @@
+"""What an exercise is: a model answer, inputs, hints and known mistakes."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Function = Callable[..., Any]
+
+
+class Mistake(NamedTuple):
+    """A small wrong answer, and what to tell a learner whose results match it."""
+
+    name: str  # completes "41% of the class ...", as in "penalized the bias"
+    message: str
+    wrong: Function
+    # Where wrong results vary, as random ones do: `spot(result, *arguments)` recognizes one.
+    spot: Function | None = None
+
+
+class Named(NamedTuple):
+    """A function passed as an argument, with the text that a verdict shows for it."""
+
+    text: str
+    function: Function
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.function(*arguments, **keywords)
+
+
+@dataclass(eq=False)
+class Exercise:
+    """Everything that the checker knows about one function that learners write."""
+
+    model: Function
+    cases: Callable[[np.random.Generator], Iterable[tuple]]  # arguments, the smallest first
+    hints: tuple[str, str, str]  # a nudge, the method, nearly the code
+    also_right: Function  # written another way, to prove that the checker accepts it
+    mistakes: Sequence[Mistake]
+    # Where several results are right, `canonical(result)` maps them all to one, or
+    # `fault(result, *arguments)` says what is wrong with a result, and None if nothing is.
+    canonical: Function | None = None
+    fault: Callable[..., str | None] | None = None
+    # `locate(result, expected)` adds a sentence on where a result of the right shape is wrong.
+    locate: Callable[[Any, Any], str] | None = None
+    tolerance: float = 1e-5  # relative
+    no_loops: bool = False  # only where the exercise is about vectorizing, and says so
+    lesson: int = field(init=False, default=0)
+
+    @property
+    def name(self) -> str:
+        return self.model.__name__
+
+    @property
+    def id(self) -> str:
+        """The model answer's path in the package."""
+        return f"{self.model.__module__.removeprefix('mlnotes.')}.{self.name}"
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.model).parameters)
+
+    @property
+    def solution(self) -> str:
+        return inspect.getsource(self.model)
+
+    def inputs(self, seed: int = 0) -> list[tuple]:
+        """The arguments of each case. They follow from the id, so no verdict is down to chance."""
+        return list(self.cases(np.random.default_rng([zlib.crc32(self.id.encode()), seed])))
