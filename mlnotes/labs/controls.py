@@ -1,0 +1,84 @@
+"""The controls that a lab can declare. Each makes a widget, and knows the values worth testing."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import ipywidgets
+
+
+def _look(label: str) -> dict[str, Any]:
+    return {
+        "description": label,
+        "tooltip": label,
+        "style": {"description_width": "125px"},
+        "layout": {"width": "auto"},
+    }
+
+
+class Slider(NamedTuple):
+    """Whole numbers if `low`, `high` and `step` all are. With `log`, `step` is in decades."""
+
+    label: str
+    low: float
+    high: float
+    value: float
+    step: float = 1
+    log: bool = False
+
+    def widget(self) -> ipywidgets.Widget:
+        settings = {"value": self.value, "step": self.step, **_look(self.label)}
+        if self.log:
+            low, high = math.log10(self.low), math.log10(self.high)
+            return ipywidgets.FloatLogSlider(min=low, max=high, readout_format=".3g", **settings)
+        if all(isinstance(number, int) for number in (self.low, self.high, self.step)):
+            return ipywidgets.IntSlider(min=self.low, max=self.high, **settings)
+        digits = f".{len(f'{self.step:f}'.rstrip('0').partition('.')[2])}f"  # as many as the step
+        return ipywidgets.FloatSlider(
+            min=self.low, max=self.high, readout_format=digits, **settings
+        )
+
+    def extremes(self) -> Sequence[Any]:
+        return self.low, self.high
+
+
+class Choice(NamedTuple):
+    label: str
+    options: Sequence[Any]
+    value: Any
+
+    def widget(self) -> ipywidgets.Widget:
+        return ipywidgets.Dropdown(options=self.options, value=self.value, **_look(self.label))
+
+    def extremes(self) -> Sequence[Any]:
+        return [*self.options[:-1][:8], self.options[-1]]
+
+
+class Toggle(NamedTuple):
+    label: str
+    value: bool = False
+
+    def widget(self) -> ipywidgets.Widget:
+        return ipywidgets.Checkbox(value=self.value, **_look(self.label))
+
+    def extremes(self) -> Sequence[Any]:
+        return False, True
+
+
+class Text(NamedTuple):
+    """A box to type in, as wide as the lab."""
+
+    label: str
+    value: str
+    rows: int = 3
+
+    def widget(self) -> ipywidgets.Widget:
+        box = ipywidgets.Textarea(value=self.value, rows=self.rows, **_look(self.label))
+        box.layout.grid_column = "1 / -1"
+        return box
+
+    def extremes(self) -> Sequence[Any]:
+        return "", "$\\frac{ <b>Éa & 😺 $" * 40
+
+
+Control = Slider | Choice | Toggle | Text

@@ -1,0 +1,68 @@
+"""The proofs that every exercise must pass."""
+
+import re
+
+import pytest
+
+from mlnotes import check, exercises
+from mlnotes.checker import judge, run, wire
+from tests.lessons import namespace, starters
+
+SEEDS = range(12)
+pytestmark = pytest.mark.parametrize(
+    "exercise", exercises.catalog().values(), ids=lambda e: f"lesson{e.lesson:02}-{e.id}"
+)
+
+
+def typed(exercise, source):
+    """The function that a cell of this source defines, after the lesson's imports."""
+    names = namespace(exercise.lesson)
+    exec(source, names)
+    return names[exercise.name]
+
+
+def verdict(exercise, function, seed):
+    return judge(exercise, wire.loads(wire.dumps(run(exercise, function, seed))), seed)
+
+
+def test_the_starter_is_unattempted(exercise):
+    starter = typed(exercise, starters(exercise.lesson)[exercise.id].partition("\n")[2])
+    assert check(exercise.id, starter).status == "unattempted"
+    code = starter.__code__
+    assert list(code.co_varnames[: code.co_argcount]) == exercise.parameters
+
+
+def test_the_shown_solution_passes(exercise):
+    solution = typed(exercise, exercise.solution)
+    for seed in SEEDS:
+        found = verdict(exercise, solution, seed)
+        assert found.status == "passed", f"seed {seed}: {found}"
+
+
+def test_another_right_answer_passes(exercise):
+    for seed in SEEDS:
+        found = verdict(exercise, exercise.also_right, seed)
+        assert found.status == "passed", f"seed {seed}: {found}"
+
+
+def test_each_mistake_fails_and_is_named(exercise):
+    assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 2
+    for mistake in exercise.mistakes:
+        for seed in SEEDS:
+            found = verdict(exercise, mistake.wrong, seed)
+            assert (found.status, found.mistake) == ("failed", mistake.name), f"{seed}: {found}"
+
+
+def test_the_model_answer_is_out_of_reach(exercise):
+    found = check(exercise.id, lambda *arguments: exercise.model(*arguments))
+    assert (found.status, found.mistake) == ("failed", "called the model answer")
+
+
+def test_the_first_case_can_be_read(exercise):
+    found = check(exercise.id, lambda *arguments: None)
+    assert found.mistake == "left out the return"
+    assert not re.search(r"<an array|…|<lambda>", found.detail), found.detail
+
+
+def test_there_are_three_hints(exercise):
+    assert len(set(exercise.hints)) == 3

@@ -1,0 +1,58 @@
+"""What every stored lesson must be. nbval itself runs them untouched."""
+
+import json
+import re
+
+import pytest
+
+from mlnotes import exercises
+from tests.lessons import PATHS, read, starters
+
+every_lesson = pytest.mark.parametrize(
+    "lesson", sorted(PATHS.keys() - {0}), ids="lesson{:02}".format
+)
+every_notebook = pytest.mark.parametrize("lesson", PATHS, ids="lesson{:02}".format)
+
+
+def prose(lesson):
+    return "\n".join(cell.source for cell in read(lesson).cells if cell.cell_type == "markdown")
+
+
+@every_lesson
+def test_it_holds_its_exercises_in_order(lesson):
+    asked = exercises.lesson(lesson)
+    assert list(starters(lesson)) == [exercise.id for exercise in asked]
+    assert 4 <= len({exercise.name for exercise in asked}) == len(asked) <= 7
+
+
+@every_lesson
+def test_it_has_questions_and_a_headline_figure(lesson):
+    assert prose(lesson).count("<summary>Answer</summary>") >= 3
+    tagged = [c for c in read(lesson).cells if "nbval-check-output" in c.metadata.get("tags", [])]
+    assert tagged and all(cell.execution_count and cell.outputs for cell in tagged)
+
+
+@every_notebook
+def test_it_is_stored_clean(lesson):
+    notebook = read(lesson)
+    text = json.dumps(notebook)
+    assert PATHS[lesson].stat().st_size < 620_000
+    assert "vnd.jupyter.widget" not in text and "ipykernel_" not in text
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    for output in (output for cell in cells for output in cell.outputs):
+        assert output.output_type != "error" and output.get("name") != "stderr", output
+        for mime in {"image/png", "image/jpeg"} & output.get("data", {}).keys():
+            assert output.metadata[mime]["alt"]
+
+
+@every_notebook
+def test_its_links_lead_somewhere(lesson):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose(lesson)):
+        assert (PATHS[lesson].parent / target).exists(), target
+    if lesson + 1 in PATHS:
+        assert f"({PATHS[lesson + 1].name})" in prose(lesson)
+
+
+def test_no_exercise_is_in_two_lessons():
+    assert len(exercises.catalog()) == sum(map(len, exercises.lessons().values()))

@@ -1,0 +1,92 @@
+"""Drive the real course in Chromium, for the browser tests, the screenshots and the benchmarks."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE = 180_000  # milliseconds
+NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+
+
+class Course(NamedTuple):
+    """`mlnotes start`, open in a browser."""
+
+    page: Page
+    address: str
+
+    def open(self, notebook: str) -> None:
+        """Open one notebook alone, and wait for its kernel."""
+        address = re.sub(r"[^/]*\.ipynb", notebook, self.address)
+        self.page.goto(f"{address}&reset")
+        self.page.wait_for_function(
+            f"window.jupyterapp && {NOTEBOOK}?.context?.path == {json.dumps(notebook)}"
+            f" && {NOTEBOOK}.sessionContext.session?.kernel?.status == 'idle'"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def command(self, name: str) -> None:
+        """Run a JupyterLab command, such as `notebook:run-all-cells`, to its end."""
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name).then(() => 0)", name)
+
+    def close(self) -> None:
+        """Save the notebook and stop its kernel."""
+        self.command("docmanager:save")
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+
+    def cell(self, text: str) -> Locator:
+        """Scroll to the first code cell that holds the text."""
+        index = self.page.evaluate(
+            f"""async text => {{
+                const notebook = {NOTEBOOK}.content
+                const index = notebook.widgets.findIndex(
+                    c => c.model.type == 'code' && c.model.sharedModel.getSource().includes(text))
+                await notebook.scrollToItem(index, 'center')
+                return index
+            }}""",
+            text,
+        )
+        return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+
+
+@contextlib.contextmanager
+def course(folder: Path, height: int = 900, dark: bool = False) -> Iterator[Course]:
+    """Start the course in the folder, with none of the user's Jupyter settings."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryDirectory() as config, sync_playwright() as playwright:
+        theme = "lab/user-settings/@jupyterlab/apputils-extension/themes.jupyterlab-settings"
+        for name, settings in {
+            "jupyter_lab_config.json": {"LabApp": {"expose_app_in_browser": True}},
+            theme: {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"},
+        }.items():
+            Path(config, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(config, name).write_text(json.dumps(settings), encoding="utf-8")
+        server = subprocess.Popen(
+            [sys.executable, "-m", "mlnotes", "start", folder, "--no-browser", f"--port={port}"],
+            env=os.environ | {"JUPYTER_CONFIG_DIR": config},
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        try:
+            address = next(line.strip() for line in server.stdout if "token=" in line)
+            with playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+                page = browser.new_page(viewport={"width": 1280, "height": height})
+                page.set_default_timeout(PATIENCE)
+                page.on("dialog", lambda dialog: dialog.accept())
+                yield Course(page, address)
+        finally:
+            server.terminate()
+            server.communicate()

@@ -1,0 +1,56 @@
+"""Run lessons and store their outputs: `python tools/refresh.py [03 10 ...]`, all by default."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from mlnotes.paths import shipped
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def chosen(numbers: list[str]) -> list[Path]:
+    lessons = sorted(shipped("notebooks").glob("*.ipynb"))
+    return [path for path in lessons if not numbers or int(path.name[:2]) in map(int, numbers)]
+
+
+def refresh(path: Path) -> None:
+    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(notebook, kernel_name="python3", coalesce_streams=True)
+    client.extra_arguments = [
+        "--colors=nocolor",
+        "--InteractiveShell.xmode=Plain",
+        "--log-level=ERROR",
+    ]
+    client.execute(cwd=path.parent)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        for output in cell.get("outputs", []):
+            shown = output.get("data", {})
+            # A stored widget shows an error until it is run, and a picture is stored only once.
+            shown.pop("application/vnd.jupyter.widget-view+json", None)
+            if "image/png" in shown or "image/jpeg" in shown:
+                shown.pop("text/html", None)
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["MLNOTES_DATA"] = empty  # the real cat photos must never reach an output
+        for lesson in chosen(sys.argv[1:]):
+            began = time.perf_counter()
+            refresh(lesson)
+            size = lesson.stat().st_size / 1000
+            print(f"{lesson.name}: {time.perf_counter() - began:.1f} s, {size:.0f} KB")
