@@ -1,6 +1,7 @@
 """Find a learner's folder, and put lessons in it without ever losing work."""
 
 import difflib
+import hashlib
 import itertools
 import os
 import re
@@ -66,12 +67,13 @@ def copy_missing(folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     missing = [path for path in shipped_lessons().values() if not (folder / path.name).exists()]
     for path in missing:
-        write_whole(folder / path.name, path.read_bytes())
+        install(folder, path)
     return [folder / path.name for path in missing]
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file so that an interruption leaves the old one or the new one, never a part."""
+    path.parent.mkdir(exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)
@@ -87,13 +89,28 @@ def numbered(path: Path) -> Iterator[Path]:
         yield path.with_stem(f"{path.stem}-{number}")
 
 
-def replace(path: Path, content: bytes) -> Path | None:
-    """Put new content in a lesson's place. Returns the backup of what was there, if anything."""
-    require_own(path.parent)
-    backup = None
+def _version_file(folder: Path, original: Path) -> Path:
+    return folder / ".versions" / original.stem
+
+
+def _version(original: Path) -> bytes:
+    return hashlib.sha256(original.read_bytes()).hexdigest().encode()
+
+
+def is_current(folder: Path, original: Path) -> bool:
+    """Whether the folder's copy was made from this version of the lesson, however edited since."""
+    record = _version_file(folder, original)
+    return record.exists() and record.read_bytes() == _version(original)
+
+
+def install(folder: Path, original: Path, content: bytes | None = None) -> Path | None:
+    """Put the lesson, or `content` made from it, in the folder. Returns the backup, if any."""
+    require_own(folder)
+    content = content or original.read_bytes()
+    path, backup = folder / original.name, None
     if path.exists() and (old := path.read_bytes()) != content:
-        (path.parent / "backups").mkdir(exist_ok=True)
-        backup = next(p for p in numbered(path.parent / "backups" / path.name) if not p.exists())
+        backup = next(p for p in numbered(folder / "backups" / path.name) if not p.exists())
         write_whole(backup, old)
     write_whole(path, content)
+    write_whole(_version_file(folder, original), _version(original))
     return backup

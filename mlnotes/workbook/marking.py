@@ -1,0 +1,129 @@
+"""From files to verdicts. `status`, `update` and `grade` all go through `mark`."""
+
+import contextlib
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from mlnotes.checker import Verdict, judge, wire
+from mlnotes.exercises import catalog
+from mlnotes.workbook.answers import Answer, read_answers
+from mlnotes.workbook.child import Runner, Stopped
+from mlnotes.workbook.notebook import MAX_CODE, read_cells
+
+
+class File(NamedTuple):
+    name: str
+    open: Callable[[], Any]  # a context manager that gives a binary file
+
+
+class Mark(NamedTuple):
+    verdict: Verdict
+    answer: Answer
+    note: str  # which of several attempts counted
+
+
+class Marks(NamedTuple):
+    attempted: dict[str, Mark]  # by id
+    lessons: dict[int, str]  # those that were found, each with the name of its file
+    unreadable: dict[str, str]  # file names, each with what is wrong
+
+    def status(self, id: str) -> str:
+        return self.attempted[id].verdict.status if id in self.attempted else "unattempted"
+
+
+def files_in(folder: Path) -> list[File]:
+    """The files at the top of a learner's folder; backups and checkpoints lie deeper."""
+    paths = sorted(p for p in folder.iterdir() if p.is_file() and not p.name.startswith("."))
+    return [File(path.name, partial(open, path, "rb")) for path in paths]
+
+
+def mark(files: Iterable[File], runner: Runner, only: Collection[int] = ()) -> Marks:
+    """Check one learner's answers, in all lessons or `only` in some.
+
+    Their `.py` files can be imported by the answers, as they could in the notebook.
+    """
+    marks = Marks({}, {}, {})
+    modules: dict[str, str] = {}
+    readings: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
+    attempts: dict[str, Counter[str]] = {}
+    for name, opener in files:
+        path = PurePosixPath(name)
+        try:
+            if path.suffix == ".py" and path.stem.isidentifier() and len(path.stem) < 60:
+                with opener() as file:
+                    modules[path.name] = file.read(MAX_CODE).decode(errors="replace")
+            elif ".ipynb" in name.lower() and path.suffix.lower() in (".ipynb", ".json", ".txt"):
+                with opener() as file:
+                    reading = read_answers(read_cells(file), only)
+                attempts[name] = reading.attempts
+                for lesson in reading.lessons:
+                    if lesson not in marks.lessons or path.name.startswith(f"{lesson:02}_"):
+                        marks.lessons[lesson] = name
+                for id, answers in reading.answers.items():
+                    if not only or catalog()[id].lesson in only:
+                        readings[id] += [(name, answer) for answer in answers]
+        except ValueError as error:
+            marks.unreadable[name] = str(error)
+        except (OSError, RecursionError) as error:
+            marks.unreadable[name] = f"cannot be read ({getattr(error, 'strerror', '') or error})"
+
+    for id, (name, answer, verdict) in _best(readings, runner, modules).items():
+        notes = []
+        if (count := attempts[name][id]) > 1:
+            last = next(first for file, first in readings[id] if file == name).text == answer.text
+            which = "the last one" if last else "the last one with an @exercise line"
+            notes.append(f"This exercise is answered {count} times; {which} counts.")
+        if len({file for file, _ in readings[id]}) > 1:
+            notes.append(f"Several notebooks answer this exercise; {name} counts.")
+        marks.attempted[id] = Mark(verdict, answer, " ".join(notes))
+    return marks
+
+
+def _best(
+    readings: dict[str, list[tuple[str, Answer]]], runner: Runner, modules: dict[str, str]
+) -> dict[str, tuple[str, Answer, Verdict]]:
+    """For each id, the first reading that passes, or else the first."""
+    best: dict[str, tuple[str, Answer, Verdict]] = {}
+    waiting = {id: list(readings[id]) for id in catalog() if id in readings}
+    while waiting:
+        turn = {id: options.pop(0) for id, options in waiting.items()}
+        jobs = [_job(id, answer) for id, (_, answer) in turn.items() if not answer.error]
+        with contextlib.closing(runner.run(jobs, modules)) as replies:
+            for id, (name, answer) in turn.items():
+                verdict = _verdict(id, answer, None if answer.error else next(replies))
+                if id not in best or verdict.status == "passed":
+                    best[id] = name, answer, verdict
+                if verdict.status == "passed" or not waiting[id]:
+                    del waiting[id]
+    return best
+
+
+def _job(id: str, answer: Answer) -> dict[str, object]:
+    steps = [(step.source, step.index) for step in answer.steps]
+    return {"id": id, "lesson": catalog()[id].lesson, "name": answer.name, "steps": steps}
+
+
+def _verdict(id: str, answer: Answer, reply: bytes | Stopped | None) -> Verdict:
+    if reply is None:
+        headline, _, line = answer.error.partition("\n")
+        return Verdict(id, "failed", headline, line.strip(), "had a syntax error")
+    if isinstance(reply, Stopped):
+        return Verdict(id, "failed", str(reply), mistake="ran past a limit or crashed")
+    try:
+        data = json.loads(reply)
+        problem = str(data["problem"])[:300]
+        if data["run"] is None:
+            return Verdict(id, "failed", f"`{answer.name}` could not be defined. {problem}".strip())
+        verdict = judge(catalog()[id], wire.loads(data["run"]))
+    except Exception:  # the reply comes from untrusted code, and may be anything
+        return Verdict(id, "failed", "Your code returned something that the checker cannot read.")
+    cause = answer.remark or problem and f"A statement that it relies on failed. {problem}"
+    if verdict.status == "failed" and cause:
+        return Verdict(
+            id, "failed", verdict.headline, f"{verdict.detail}\n{cause}", verdict.mistake
+        )
+    return verdict

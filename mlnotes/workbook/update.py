@@ -1,0 +1,66 @@
+"""Bring newer lessons into a learner's folder, carrying the answers over."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from mlnotes.workbook.answers import Answer, definitions
+from mlnotes.workbook.child import Runner
+from mlnotes.workbook.folder import copy_missing, install, is_current, shipped_lessons
+from mlnotes.workbook.marking import files_in, mark
+from mlnotes.workbook.statements import Statement, split
+
+
+def _with_id(id: str, answer: Answer) -> str:
+    """The answer's text, under its `@exercise` line even if the learner removed that."""
+    if any(found.id == id for found in definitions(list(split(answer.text)))):
+        return answer.text
+    return f'@exercise("{id}")\n' + re.sub(r"(?m)^@(\w+\.)*exercise\b.*\n", "", answer.text)
+
+
+def fill_in(original: bytes, answers: dict[str, Answer]) -> tuple[bytes, int]:
+    """The lesson with answers, and what they need, in place of starters; and how many."""
+    notebook = json.loads(original)
+    above: set[str] = set()
+    count = 0
+    for cell in notebook["cells"]:
+        if cell["cell_type"] != "code":
+            continue
+        text = "".join(cell["source"])
+        statements = list(split(text))
+        above |= {statement.text for statement in statements if isinstance(statement, Statement)}
+        for starter in definitions(statements):
+            if starter.id in answers:
+                answer = answers[starter.id]
+                own = _with_id(starter.id, answer)
+                needs = dict.fromkeys(
+                    step.text for step in answer.steps if step.text != answer.text
+                )
+                parts = [*(need for need in needs if need not in above), own]
+                text = text.replace(starter.statement.text, "\n\n\n".join(parts))
+                cell.update(source=text.splitlines(keepends=True), outputs=[], execution_count=None)
+                count += 1
+    if not count:
+        return original, 0
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(), count
+
+
+def update(folder: Path) -> Iterator[str]:
+    """Bring in new and changed lessons, and say what was done to each."""
+    for path in copy_missing(folder):
+        yield f"{path.name}: added"
+    originals = shipped_lessons().values()
+    outdated = {path.name: path for path in originals if not is_current(folder, path)}
+    marks = mark([file for file in files_in(folder) if file.name in outdated], Runner())
+    answers = {id: marked.answer for id, marked in marks.attempted.items()}
+    for name, original in outdated.items():
+        if name in marks.unreadable:
+            yield f"{name}: left alone, since it {marks.unreadable[name]}; see `mlnotes reset`"
+            continue
+        content, count = fill_in(original.read_bytes(), answers)
+        if backup := install(folder, original, content):
+            yield (
+                f"{name}: updated, with {count} answer{'s' * (count != 1)} carried over; "
+                f"everything else is in {backup.relative_to(folder)}"
+            )

@@ -1,0 +1,93 @@
+"""The child process: runs answers, and sends back plain data. `child.py` is the other end.
+
+It reads one JSON request, writes the line `ready`, and then one JSON line for each job.
+"""
+
+import ast
+import builtins
+import contextlib
+import faulthandler
+import json
+import linecache
+import math
+import os
+import random
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlnotes.checker import run, wire
+from mlnotes.exercises import lesson
+from mlnotes.workbook.statements import compile_statements, exercise_decorator, top_level
+
+
+def execute(source: str, index: int, filename: str, namespace: dict[str, Any]) -> None:
+    """Run one statement of a cell, without the check that `@exercise` would make."""
+    linecache.cache[filename] = (
+        len(source),
+        None,
+        [f"{x}\n" for x in source.split("\n")],
+        filename,
+    )
+    statement = ast.parse(source).body[index]
+    for node in top_level(statement):
+        if isinstance(node, ast.FunctionDef) and (decorator := exercise_decorator(node)):
+            del node.decorator_list[: decorator[0] + 1]
+    exec(compile_statements([statement], filename), namespace)
+
+
+def answer(job: dict[str, Any], number: int) -> dict[str, str | None]:
+    """Run the job's steps, going on after an error as a learner would, and then its function."""
+    exercise = next(e for e in lesson(job["lesson"]) if e.id == job["id"])
+    namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
+    namespace |= {o.name: o.model for o in lesson(exercise.lesson) if o is not exercise}
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002 (for answers that draw from the global generator)
+    problem = ""
+    for step, (source, index) in enumerate(job["steps"]):
+        if step == len(job["steps"]) - 1:
+            namespace.pop(job["name"], None)  # an older function of that name is not the answer
+        try:
+            execute(source, index, f"<cell {number}.{step}>", namespace)
+        except BaseException as error:
+            problem = problem or f"{type(error).__name__}: {error}"[:300]
+    function = namespace.get(job["name"])
+    result = wire.dumps(run(exercise, function)) if callable(function) else None
+    return {"problem": problem, "run": result}
+
+
+def main() -> None:
+    request = json.load(sys.stdin)
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    if sys.platform == "linux":
+        import resource
+
+        for name, limit in request["rlimits"].items():
+            with contextlib.suppress(ValueError):  # the system's own limit is lower still
+                resource.setrlimit(getattr(resource, name), (limit, limit))
+    for name, text in request["modules"].items():
+        Path(name).write_text(text, encoding="utf-8")
+    sys.path.append(os.getcwd())
+    for job in request["jobs"]:  # loading the course is not part of any answer's time
+        lesson(job["lesson"])
+    shared = [(vars(m), vars(m).copy()) for m in (builtins, math, random, np, np.random, np.linalg)]
+
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    print("\nready", file=replies, flush=True)
+    for number, job in enumerate(request["jobs"]):
+        # Should the parent be killed, an endless loop must not live on.
+        faulthandler.dump_traceback_later(request["lifetime"], exit=True, file=nowhere)
+        with np.errstate():
+            reply = answer(job, number)
+        for current, original in shared:  # undo slips such as `np.random.seed = 0`
+            current.update(original)
+        print(json.dumps(reply), file=replies, flush=True)
+    os._exit(0)  # without waiting for any thread that an answer left behind
+
+
+if __name__ == "__main__":
+    main()
