@@ -1,0 +1,81 @@
+"""Sequential minimal optimization: the solver behind `svm.fit`.
+
+Each example has a weight, between 0 and C times its sign, and the weights add up to 0. An
+example's shortfall is its sign minus its score without the bias. The weights are the best ones
+when no example whose weight can rise has a larger shortfall than one whose weight can fall.
+"""
+
+import numpy as np
+
+from mlnotes.arrays import ConvergenceError, Matrix, Vector
+
+TOLERANCE = 1e-3  # in units of score, where the margin is 1; libsvm's default too
+MAX_ROUNDS = 500
+
+
+def solve(K: Matrix, signs: Vector, C: float) -> tuple[Vector, float]:
+    """The weight of each example, and the bias, for the kernel matrix K."""
+    low, high = np.minimum(C * signs, 0), np.maximum(C * signs, 0)
+    weights, shortfall = np.zeros(len(K)), signs.astype(float)
+    for _ in range(MAX_ROUNDS):
+        _trade(K, weights, shortfall, low, high)
+        if np.linalg.norm(weights) * np.abs(K.diagonal()).max() * np.finfo(float).eps > TOLERANCE:
+            break  # rounding alone moves the scores by more than the tolerance
+        top, bottom = shortfall[weights < high].max(), shortfall[weights > low].min()
+        if top - bottom < TOLERANCE:
+            free = (low < weights) & (weights < high)
+            return weights, float(shortfall[free].mean() if free.any() else (top + bottom) / 2)
+        _leap(K, weights, low, high, shortfall)
+        shortfall = signs - K @ weights
+    raise ConvergenceError(
+        f"The SVM cannot settle with C = {C:g} and kernel values up to {K.max():.3g}. "
+        "Standardize the features, or lower C."
+    )
+
+
+def _trade(K: Matrix, weights: Vector, shortfall: Vector, low: Vector, high: Vector) -> None:
+    """One round of moving weight from one example to another, in place."""
+    half = K.diagonal() / 2
+    tiny = 1e-14 * np.abs(half).max() + 1e-100
+    # Adding these hides the examples that cannot rise, or fall, faster than a mask would.
+    full, spent = np.where(weights < high, 0, -np.inf), np.where(weights > low, 0, np.inf)
+    for _ in range(len(K)):
+        i = (shortfall + full).argmax()
+        gaps = shortfall[i] - (shortfall + spent)
+        if gaps[gaps.argmax()] < TOLERANCE:
+            return
+        bends = np.maximum(half + half[i] - K[i], tiny)
+        j = (gaps * np.abs(gaps) / bends).argmax()  # the partner with the most to gain
+        room_i, room_j = high[i] - weights[i], weights[j] - low[j]
+        amount = min(gaps[j] / (2 * bends[j]), room_i, room_j)
+        weights[i] = high[i] if amount == room_i else weights[i] + amount
+        weights[j] = low[j] if amount == room_j else weights[j] - amount
+        shortfall -= amount * (K[i] - K[j])
+        full[i], spent[i] = (0 if weights[i] < high[i] else -np.inf), 0
+        full[j], spent[j] = 0, (0 if weights[j] > low[j] else np.inf)
+
+
+def _leap(K: Matrix, weights: Vector, low: Vector, high: Vector, shortfall: Vector) -> None:
+    """Newton steps on all the weights that are between their bounds, in place.
+
+    Pairs alone zigzag for millions of steps when C is large or the features are unscaled.
+    """
+    free = np.flatnonzero((low < weights) & (weights < high))
+    wanted, work = shortfall[free], 500 * len(K) * (len(K) + 2000)  # about that of a round
+    while len(free) > 1 and (work := work - len(free) ** 3) > 0:
+        block, now = K[np.ix_(free, free)], weights[free]
+        ridge = (1e-13 * np.abs(block).max() + 1e-100) * np.eye(len(free))
+        # Centering the rows and columns keeps the sum of the weights at 0.
+        bends = block - block.mean(axis=0) - block.mean(axis=1)[:, None] + 2 * block.mean()
+        move = np.linalg.solve(bends + ridge, wanted - wanted.mean())
+        move -= move.mean()
+        if not move @ wanted > 0:
+            return
+        room = np.where(move > 0, high[free], low[free]) - now
+        reach = np.divide(room, move, out=np.full(len(free), np.inf), where=move != 0)
+        share, first = min(reach.min(), 1), reach.argmin()
+        weights[free] = np.clip(now + share * move, low[free], high[free])
+        if share == 1:
+            return
+        weights[free[first]] = (high if move[first] > 0 else low)[free[first]]
+        wanted, free = np.delete(wanted - share * (block @ move), first), np.delete(free, first)
