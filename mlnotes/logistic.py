@@ -12,6 +12,7 @@ from mlnotes.arrays import (
     require_bias,
     require_positive,
 )
+from mlnotes.logistic_solver import solve
 
 
 def sigmoid(z: Array) -> Array:
@@ -47,6 +48,19 @@ def regularized_gradient(theta: Vector, X: Matrix, y: Vector, lam: float) -> Vec
     slope = gradient(theta, X, y)
     slope[1:] += lam / len(y) * theta[1:]
     return slope
+
+
+def fit(X: Matrix, y: Vector, lam: float = 0.0) -> Vector:
+    """The theta with the lowest regularized cost. The columns need no scaling.
+
+    If a boundary separates the labels, as one nearly always does when there are more features
+    than examples, lam=0 has no best theta, and this raises ConvergenceError.
+    """
+    X = as_examples(X)
+    y = as_labels(y, len(X), classes=2)
+    require_bias(X)
+    require_positive(lam=lam, or_zero=True)
+    return solve(X, y[:, None], lam)[:, 0]
 
 
 def descend(X: Matrix, y: Vector, rate: float, steps: int) -> tuple[Vector, Vector]:

@@ -1,0 +1,131 @@
+"""The solver behind `logistic.fit` and `multiclass.fit`.
+
+It changes coordinates until the cost's bowl is nearly round, which also undoes the columns' units
+and drops redundant ones. Newton's method then solves a small problem. A large one goes to L-BFGS
+first, with every class in one product. Costs here are sums, m times the course's.
+"""
+
+import numpy as np
+import scipy
+
+from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
+
+SMALL = 2e7  # the most multiplications, m n², for which a Newton step is the cheaper way
+CURVATURE = 0.02  # a typical h (1 - h) near the optimum; it affects only the speed
+SEPARABLE = (
+    "A boundary separates the labels, or some of them, without a mistake. The cost then keeps "
+    "falling as theta grows, so lam=0 has no best theta. Pass a lam above 0, such as lam=1."
+)
+
+
+def solve(X: Matrix, Y: Matrix, lam: float) -> Matrix:
+    """The best theta for each column of 0s and 1s in Y, as the columns of an (n, classes) array."""
+    origin = np.r_[0, X[0, 1:]]  # measured from one example, a constant column is exactly zero
+    moved, signs = X - origin, 2.0 * Y - 1
+    if lam and X.shape[1] > len(X):
+        thetas = _solve_wide(moved[:, 1:], signs, lam)
+    else:
+        thetas = _solve(moved, signs, lam, origin)
+    thetas[0] -= origin @ thetas
+    return thetas
+
+
+def _solve_wide(F: Matrix, signs: Matrix, lam: float) -> Matrix:
+    """The penalty keeps theta in the span of the examples, so m rotated features are enough."""
+    gram = F @ F.T
+    if lam > 1e-9 * np.trace(gram):  # what rounding loses here, the penalty would remove anyway
+        squares, U = np.linalg.eigh(gram)
+        kept = squares > 1e-15 * squares[-1]
+        U, sizes = U[:, kept], np.sqrt(squares[kept])
+        small = _solve(np.c_[np.ones(len(F)), U * sizes], signs, lam)
+        return np.vstack([small[0], F.T @ (U / sizes @ small[1:])])
+    Q, R = np.linalg.qr(F.T)
+    small = _solve(np.c_[np.ones(len(F)), R.T], signs, lam)
+    return np.vstack([small[0], Q @ small[1:]])
+
+
+def _solve(X: Matrix, signs: Matrix, lam: float, origin: Vector | float = 0) -> Matrix:
+    m, n = X.shape
+    penalty = np.r_[0, np.full(n - 1, lam)]
+    basis = _whitener(X, penalty, origin)  # theta = basis @ w
+    W, settled = np.zeros((basis.shape[1], signs.shape[1])), False
+    if m * n * n * signs.shape[1] > SMALL:
+        W, settled = _lbfgs(X, signs, penalty, basis, W)
+    # With no penalty, a flat slope may lead on forever. Only Newton's step can tell.
+    if not (settled and lam):
+        A, P = X @ basis, basis.T * penalty @ basis
+        W = np.column_stack([_newton(A * s[:, None], P, w) for s, w in zip(signs.T, W.T)])
+    return basis @ W
+
+
+def _whitener(X: Matrix, penalty: Vector, origin: Vector | float) -> Matrix:
+    """Directions of theta, as columns, along each of which the cost curves about equally."""
+    ridge = penalty / CURVATURE
+    if len(X) + 1 >= X.shape[1]:
+        gram = X.T @ X + np.diag(ridge)
+        if (sizes := np.sqrt(np.diag(gram))).all():
+            root, failed = scipy.linalg.lapack.dpotrf(gram / sizes / sizes[:, None])
+            inverse = scipy.linalg.lapack.dtrtri(root)[0]
+            if not failed and np.abs(inverse).max() < 1e4:
+                return inverse / sizes[:, None] / np.sqrt(CURVATURE)
+    # Nearly redundant columns need the slower SVD. Dividing each by its size before it was moved
+    # puts the rounding errors of all on one level, below which directions are dropped.
+    stacked = np.vstack([X, np.diag(np.sqrt(ridge))]) if ridge.any() else X
+    sizes = np.abs(stacked).max(axis=0) + np.abs(origin)
+    sizes[sizes == 0] = 1
+    _, values, rows = np.linalg.svd(np.linalg.qr(stacked / sizes, mode="r"), full_matrices=False)
+    kept = values > 1e-14 * values[0]
+    return rows[kept].T / values[kept] / sizes[:, None] / np.sqrt(CURVATURE)
+
+
+def _loss(margins: Array) -> tuple[float, Array]:
+    """The summed log loss, and the probability of the wrong label. A margin is ±1 times z."""
+    tail = np.exp(-np.abs(margins))
+    total = np.log1p(tail).sum() - np.minimum(margins, 0).sum()
+    return total, np.where(margins > 0, tail, 1) / (1 + tail)
+
+
+def _lbfgs(
+    X: Matrix, signs: Matrix, penalty: Vector, basis: Matrix, W: Matrix
+) -> tuple[Matrix, bool]:
+    def cost_and_gradient(w: Vector) -> tuple[float, Vector]:
+        thetas = w.reshape(W.T.shape) @ basis.T  # (classes, n)
+        total, wrong = _loss(thetas @ X.T * signs.T)
+        slopes = penalty * thetas - (wrong * signs.T) @ X
+        return total + np.sum(penalty * thetas**2) / 2, (slopes @ basis).ravel()
+
+    options = {"ftol": 1e-11, "gtol": 0, "maxiter": 400}
+    found = scipy.optimize.minimize(
+        cost_and_gradient, W.T.ravel(), jac=True, method="L-BFGS-B", options=options
+    )
+    return found.x.reshape(W.T.shape).T, found.success and found.fun > 1  # ftol is relative above 1
+
+
+def _newton(A: Matrix, P: Matrix, w: Vector) -> Vector:
+    """Minimize the loss of the margins A @ w, plus the penalty w @ P @ w / 2."""
+    free = not P.any()
+    total, wrong = _loss(A @ w)
+    total += w @ P @ w / 2
+    for _ in range(200):
+        if free and wrong.max() < 0.49:
+            raise ConvergenceError(SEPARABLE)
+        slope, weighted = P @ w - wrong @ A, A * np.sqrt(wrong * (1 - wrong))[:, None]
+        hessian = weighted.T @ weighted + P
+        hessian.flat[:: len(w) + 1] *= 1 + 1e-13  # keeps it invertible under rounding
+        _, move, failed = scipy.linalg.lapack.dposv(hessian, -slope)
+        if failed:
+            break
+        gains = A @ move
+        if free and gains.max() > 0.1 and gains.min() > -1e-9 * gains.max():
+            raise ConvergenceError(SEPARABLE)  # this direction helps some examples, and hurts none
+        if -slope @ move <= 1e-12 * total and (not free or np.abs(gains).max() < 1e-3):
+            return w + move
+        for length in 0.5 ** np.arange(40):
+            trial = w + length * move
+            lower, wrong = _loss(A @ trial)
+            if (lower := lower + trial @ P @ trial / 2) <= total * (1 + 1e-13):
+                break
+        w, total = trial, lower
+    raise ConvergenceError(
+        "The fit did not settle: the labels are separable or nearly so. Pass a larger lam."
+    )

@@ -1,0 +1,44 @@
+"""More than two classes. Theta is (n + 1, classes): column k is the theta of class k."""
+
+import numpy as np
+
+from mlnotes.arrays import Matrix, Vector, as_examples, as_labels, require_bias, require_positive
+from mlnotes.logistic_solver import solve
+
+
+def one_hot(y: Vector, classes: int) -> Matrix:
+    """A row for each label: 1 in that label's column, and 0 in the others."""
+    return (y[:, None] == np.arange(classes)).astype(float)  # (m, classes)
+
+
+def predict(Theta: Matrix, X: Matrix) -> Vector:
+    """The class with the highest score, for each row of X."""
+    scores = X @ Theta  # (m, classes)
+    return np.argmax(scores, axis=1)
+
+
+def confusion(y: Vector, predicted: Vector, classes: int) -> Matrix:
+    """Counts of examples: the row is the true class, and the column is the predicted one."""
+    counts = np.zeros((classes, classes), dtype=int)
+    for truth, guess in zip(y, predicted):
+        counts[truth, guess] += 1
+    return counts
+
+
+def softmax(Z: Matrix) -> Matrix:
+    """Turn each row of scores into probabilities that add up to 1."""
+    powers = np.exp(Z - Z.max(axis=1, keepdims=True))  # at most exp(0), so no overflow
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def fit(X: Matrix, y: Vector, lam: float = 0.0) -> Matrix:
+    """One-vs-all: column k is `logistic.fit(X, y == k, lam)`, but all are trained together."""
+    X = as_examples(X)
+    y = as_labels(y, len(X))
+    require_bias(X)
+    require_positive(lam=lam, or_zero=True)
+    present = np.unique(y)
+    if present[-1] >= len(present):
+        missing = np.argmax(present != np.arange(len(present)))
+        raise ValueError(f"No example has the label {missing}. Number the classes 0, 1, 2, ...")
+    return solve(X, one_hot(y, len(present)), lam)
