@@ -1,0 +1,106 @@
+"""The solver behind `linear.fit`.
+
+The normal equations are fast, but they square the condition number, and so lose twice the digits
+that they need to. They are used where that leaves ten digits. Elsewhere X itself is decomposed.
+"""
+
+import numpy as np
+import scipy
+
+from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
+
+MAX_CONDITION = 1e6  # of the normal equations
+NOISE = 2e-15  # a column's rounding error, as a share of its length
+BLOCK = 2048  # rows centered at a time: they stay in the cache, and X is never copied whole
+
+
+@np.errstate(all="ignore")  # overflow ends in the error below
+def solve(X: Matrix, y: Vector, lams: Vector) -> Matrix:
+    """The best theta for each lam, one to a row. X lacks the bias column; theta has the bias."""
+    m, n = X.shape
+    # With centered columns the bias drops out, and no digits go on the distance from the origin.
+    mean, target = np.ones(m) @ X / m, y - y.mean()
+    if m > n:
+        gram, moment = np.zeros((n, n)), np.zeros(n)
+        for start in range(0, m, BLOCK):
+            block = X[start : start + BLOCK] - mean
+            gram += block.T @ block
+            moment += target[start : start + BLOCK] @ block
+        # A constant column has nothing left but the rounding error of its mean.
+        varies = gram.diagonal() > m * (m * NOISE * mean) ** 2
+        weights = _normal(gram, moment, lams) if (varies | (mean == 0)).all() else None
+    else:  # The weights are a mix of the rows, so m equations are enough.
+        centered = X - mean
+        gram = centered @ centered.T
+        # Centering made the all-ones mix do nothing. Adding a constant rules that mix out.
+        mixes = _normal(gram + gram.trace() / m**2, target, lams)
+        weights = None if mixes is None or m == 1 else mixes @ centered
+    if weights is None:
+        weights = _careful(X, target, lams)
+    thetas = np.column_stack([y.mean() - weights @ mean, weights])
+    if not np.isfinite(thetas).all():
+        raise ConvergenceError("The parameters overflow. Rescale X or y.")
+    return thetas
+
+
+def _normal(gram: Matrix, right: Vector, lams: Vector) -> Matrix | None:
+    """Solve (gram + lam I) w = right for each lam. None if that would lose too many digits."""
+    if not np.isfinite(gram).all():
+        return None
+    if len(lams) > 1:
+        values, vectors = np.linalg.eigh(gram)
+        if values[-1] + lams.min() < MAX_CONDITION * (values[0] + lams.min()):
+            return right @ vectors / (values + lams[:, None]) @ vectors.T
+    solutions = []
+    for lam in lams:  # Unlike eigenvectors, a Cholesky factor is unharmed by the columns' units.
+        scale = np.sqrt(gram.diagonal() + lam)
+        scaled = gram / scale / scale[:, None]
+        np.fill_diagonal(scaled, 1)
+        factor, failed = scipy.linalg.lapack.dpotrf(scaled)
+        if failed or not scale.all():
+            return None
+        if scipy.linalg.lapack.dpocon(factor, np.linalg.norm(scaled, 1))[0] < 1 / MAX_CONDITION:
+            return None
+        solutions.append(scipy.linalg.lapack.dpotrs(factor, right / scale)[0] / scale)
+    return np.array(solutions)
+
+
+def _careful(X: Matrix, target: Vector, lams: Vector) -> Matrix:
+    """The weights by orthogonal transformations, for X that is singular or nearly so."""
+    m, n = X.shape
+    size = np.abs(X).max(axis=0)
+    size[size == 0] = 1
+    table = np.empty((m, n + 1), order="F")
+    np.subtract(X, X[0], out=table[:, :n])  # leaves a constant column exactly zero
+    table[:, :n] -= table[:, :n].mean(axis=0)
+    table[:, :n] /= size
+    table[:, n] = target
+    if m > n:  # The same problem, in n + 1 rows.
+        table = scipy.linalg.qr(table, overwrite_a=True, mode="raw", check_finite=False)[1]
+    # Redundancy is judged with the units divided out, so that no column is lost for being small.
+    U, s, Vt = _svd(table[:, :n])
+    real = s > NOISE * np.sqrt(m * n)
+    if not real.any():
+        return np.zeros((len(lams), n))
+    kept, z = s[real, None] * Vt[real] * size, table[:, n] @ U[:, real]
+    # The penalty is in the columns' own units, so it takes a second, small decomposition.
+    U, s, Vt = _svd(kept)
+    weights = z @ U / (s + lams[:, None] / s) @ Vt
+    if NOISE * np.abs(weights * size).max() > np.sqrt(np.mean(target**2)):
+        raise ConvergenceError(
+            "Some columns of X are redundant, and their sizes are too far apart to share the "
+            "weight between them. Use features.standardize first."
+        )
+    return weights
+
+
+def _svd(A: Matrix) -> tuple[Array, Array, Array]:
+    """The thin SVD. Where the columns differ greatly in size, Jacobi's method keeps every digit."""
+    sizes = np.abs(A).max(axis=0)
+    if sizes.max() <= 1e3 * sizes.min(initial=np.inf, where=sizes > 0):
+        return np.linalg.svd(A, full_matrices=False)
+    wide = len(A) < A.shape[1]
+    s, U, V, work, _, failed = scipy.linalg.lapack.dgejsv(A.T if wide else A, joba=2, jobr=0)
+    if failed:
+        raise ConvergenceError("The columns of X could not be decomposed. Standardize them first.")
+    return (V if wide else U), s * work[0] / work[1], (U if wide else V).T
