@@ -64,6 +64,10 @@ def work_the_labs():
         for preset, values in lab.presets.items():
             lab.preset(preset)
             assert {key: lab.values[key] for key in values} == values, f"{preset} is out of range"
+            for key, slider in lab.widgets.items():
+                if hasattr(slider, "step"):  # the browser would round a value between two steps
+                    steps = (slider.value - slider.min) / slider.step
+                    assert abs(steps - round(steps)) < 1e-6, f"{preset}: {key} is between steps"
             for _ in range(3):
                 lab.tick()
                 frames.add(frame(preset))

@@ -1,6 +1,7 @@
 """Run lessons and store their outputs: `python tools/refresh.py [03 10 ...]`, all by default."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,9 +24,18 @@ def chosen(numbers: list[str]) -> list[Path]:
     return [path for path in lessons if not numbers or int(path.name[:2]) in map(int, numbers)]
 
 
+def one_question_each(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    """End a prose cell after each folded answer, or the next question would crowd it."""
+    if cell.cell_type != "markdown":
+        return [cell]
+    parts = re.split(r"(?<=</details>)\n\n+", cell.source)
+    return [nbformat.v4.new_markdown_cell(part) for part in parts]
+
+
 def refresh(path: Path) -> None:
     subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", path], check=True)
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells = [part for cell in notebook.cells for part in one_question_each(cell)]
     client = NotebookClient(notebook, kernel_name="python3", coalesce_streams=True)
     client.extra_arguments = [
         "--colors=nocolor",

@@ -130,6 +130,11 @@ def wrong_factor(trials: list[Trial]) -> Finding:
             f"Your result is exactly {count} times too large, and there are {count} examples. "
             "Should it be a sum or a mean?"
         )
+    if close(ratio, 2 * m, TOLERANCE).all():
+        return "summed instead of averaging", (
+            f"Your result is exactly 2 × {count} times too large, and there are {count} examples. "
+            "Should it be a sum or a mean? A factor of 2 is astray as well."
+        )
     if close(ratio, 1 / m, TOLERANCE).all():
         return "divided by m once too often", (
             f"Your result is exactly {count} times too small, and there are {count} examples. "

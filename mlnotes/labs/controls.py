@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import ipywidgets
+import numpy as np
 
 
 def _look(label: str) -> dict[str, Any]:
@@ -26,11 +27,17 @@ class Slider(NamedTuple):
     step: float = 1
     log: bool = False
 
-    def widget(self) -> ipywidgets.Widget:
-        settings = {"value": self.value, "step": self.step, **_look(self.label)}
+    def widget(self, stops: Sequence[float] = ()) -> ipywidgets.Widget:
+        """A log slider stops at round numbers, and at the `stops` that presets need."""
         if self.log:
-            low, high = math.log10(self.low), math.log10(self.high)
-            return ipywidgets.FloatLogSlider(min=low, max=high, readout_format=".3g", **settings)
+            count = round(math.log10(self.high / self.low) / self.step) + 1
+            grid = [float(f"{value:.2g}") for value in np.geomspace(self.low, self.high, count)]
+            values = sorted({*grid[1:-1], self.low, self.high, self.value, *stops})
+            options = [(f"{value:.4g}", value) for value in values]
+            return ipywidgets.SelectionSlider(
+                options=options, value=self.value, **_look(self.label)
+            )
+        settings = {"value": self.value, "step": self.step, **_look(self.label)}
         if all(isinstance(number, int) for number in (self.low, self.high, self.step)):
             return ipywidgets.IntSlider(min=self.low, max=self.high, **settings)
         digits = f".{len(f'{self.step:f}'.rstrip('0').partition('.')[2])}f"  # as many as the step

@@ -12,14 +12,20 @@ import ipywidgets
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
-from mlnotes.labs.controls import Control
+from mlnotes.labs.controls import Control, Slider
 from mlnotes.plots.style import Picture, jpeg, pixels
 
 Values = Mapping[str, Any]
 # An action gets the controls' values and returns those to change, or None if it has finished.
 Action = Callable[..., Values | None]
 FRAME_MILLISECONDS = 50
+
+
+class _Image(ipywidgets.Image):
+    # The tooltip is the image's only accessible name. Without this, it breaks the browser's view.
+    description = Unicode("").tag(sync=True)
 
 
 class Lab:
@@ -103,7 +109,10 @@ class Lab:
         self._holding = True
         try:
             for name, value in changes.items():
-                self.widgets[name].value = value
+                widget = self.widgets[name]
+                if isinstance(widget, ipywidgets.SelectionSlider):
+                    value = min((abs(stop - value), stop) for _, stop in widget.options)[1]
+                widget.value = value
         finally:
             self._holding = False
 
@@ -161,9 +170,12 @@ class Lab:
             widget.on_click(lambda _: press())
             return widget
 
-        self.widgets = {name: control.widget() for name, control in self.controls.items()}
-        for widget in self.widgets.values():
+        self.widgets: dict[str, Any] = {}
+        for name, control in self.controls.items():
+            stops = [preset[name] for preset in self.presets.values() if name in preset]
+            widget = control.widget(stops) if isinstance(control, Slider) else control.widget()
             widget.observe(lambda _: self._holding or self.set(), "value")
+            self.widgets[name] = widget
         # The browser keeps the time. It holds a tick back while the kernel is busy with the last,
         # so no backlog builds up, and the lab stops when its page closes.
         self._clock = ipywidgets.Play(
@@ -180,7 +192,7 @@ class Lab:
         row += [button(name, partial(self.preset, name)) for name in self.presets]
         self._width = round(self.figure.get_figwidth() * 100)
         size = {"width": "100%", "max_width": f"{self._width}px", "margin": "4px 0"}
-        self._image = ipywidgets.Image(format="jpeg", tooltip=self.alt, layout=size)
+        self._image = _Image(format="jpeg", tooltip=self.alt, layout=size)
         self._text = ipywidgets.HTML()
         columns = 3 if len(self.widgets) > 6 else 2
         grid = {"grid_template_columns": f"repeat({columns}, minmax(0, 1fr))", "overflow": "hidden"}

@@ -29,7 +29,7 @@ def learning_rate(
     plots.draw_contours(middle, X, y)
     right.axhline(best, color=GRAY, linestyle=":", linewidth=1)
     right.text(MAX_STEPS, best * 0.93, "lowest possible", color=GRAY, ha="right", va="top")
-    right.set(xlim=(-3, MAX_STEPS), ylim=(1e3, 3e5), yscale="log")
+    right.set(xlim=(-3, MAX_STEPS + 4), ylim=(1e3, 3e5), yscale="log")
     right.set(xlabel="step", ylabel="cost J (log scale)", title="The cost")
     left.set_title("The line")
     middle.set_title("The path")
@@ -64,7 +64,7 @@ def learning_rate(
             "Too slow": {"rate": 0.003, "steps": MAX_STEPS},
             "Good": {"rate": 0.3, "steps": MAX_STEPS},
             "Oscillating": {"rate": 0.56, "steps": MAX_STEPS},
-            "Diverging": {"rate": 0.6, "steps": 30},
+            "Diverging": {"rate": 0.62, "steps": 16, "bias": -110, "slope": 170},
         },
         play="steps",
     )

@@ -1,6 +1,6 @@
 """Figures for lesson 03. x is living area in 1,000 sq ft, and y is price in $1,000."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -56,7 +56,8 @@ def errors(theta: Vector, X: Matrix, y: Vector) -> Picture:
     ax.vlines(x, y, predicted, color=GRAY, linestyles=":", label="error")
     ax.plot(x, y, "o", color=BLUE, label="true price")
     for area, price, guess in zip(x, y, predicted):
-        ax.annotate(f"{guess - price:+.0f}", (area, price), (7, -3), textcoords="offset points")
+        offset = (-10, 7 if price > guess else -15)
+        ax.annotate(f"{guess - price:+.0f}", (area, price), offset, textcoords="offset points")
     ax.set(xlim=(0.5, 3.5), ylim=(80, 400))
     ax.set(xlabel="living area (1,000 sq ft)", ylabel="price ($1,000)")
     ax.legend()
@@ -84,12 +85,16 @@ def bowl(X: Matrix, y: Vector, lines: Mapping[str, Vector]) -> Picture:
     return picture(figure, "The cost as a long, narrow bowl, and as rings around its lowest point.")
 
 
-def tangents(cost: Callable[[float], float], at: list[float]) -> Picture:
-    """A cost as a function of one parameter, with its slope at some points."""
+def tangents(X: Matrix, y: Vector) -> Picture:
+    """The slice of the cost where the bias is 0, with its slope at three points."""
+
+    def cost(value: float) -> float:
+        return linear.cost(np.array([0, value]), X, y)
+
     figure, ax = panels(height=3)
     grid = np.linspace(20, 210, 60)
     ax.plot(grid, [cost(value) for value in grid], color=BLUE)
-    for value in at:
+    for value in (55, np.linalg.lstsq(X[:, 1:], y)[0][0], 180):
         slope, reach = cost(value + 0.5) - cost(value - 0.5), np.array([-22, 22])
         ax.plot(value + reach, cost(value) + slope * reach, color=MODEL)
         ax.plot(value, cost(value), "o", color=MODEL)

@@ -1,0 +1,105 @@
+"""What a learner waits for, timed through a real kernel and the real command."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbclient import NotebookClient
+
+from benchmarks.table import table, verdict
+from mlnotes import exercises
+from tests.lessons import EXERCISE, PATHS, solved
+
+REPEATS = 3
+IMPORTS = "import numpy, matplotlib.pyplot, ipywidgets"
+
+
+def cell_times(notebook: nbformat.NotebookNode) -> list[tuple[str, float]]:
+    """Each code cell's source and seconds, in a new kernel."""
+    NotebookClient(notebook, extra_arguments=["--log-level=ERROR"]).execute()
+    times = []
+    for cell in notebook.cells:
+        if stamps := cell.metadata.get("execution"):
+            began, ended = (
+                datetime.fromisoformat(stamps[f"iopub.status.{state}"])
+                for state in ("busy", "idle")
+            )
+            times.append((cell.source, (ended - began).total_seconds()))
+    return times
+
+
+def with_wrong_answers(lesson: int) -> nbformat.NotebookNode:
+    """The solved lesson, then a wrong answer to each exercise that no known mistake matches."""
+    notebook = solved(lesson)
+    for exercise in exercises.lesson(lesson):
+        wrong = f'@exercise("{exercise.id}")\ndef wrong(*given):\n    return 0.123'
+        notebook.cells.append(nbformat.v4.new_code_cell(wrong))
+    return notebook
+
+
+def command(*arguments: str | Path) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "mlnotes", *arguments], check=True, capture_output=True
+        )
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(REPEATS))
+
+
+def report() -> str:
+    rows, verdicts, total = [], [], 0.0
+    for lesson in exercises.lessons():
+        times = cell_times(with_wrong_answers(lesson))
+        checks = [seconds for source, seconds in times if EXERCISE.match(source)]
+        whole = sum(seconds for source, seconds in times if "def wrong" not in source)
+        firsts = [
+            [
+                cell_times(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]))[0][
+                    1
+                ]
+                for source in (times[0][0], IMPORTS)
+            ]
+            for _ in range(REPEATS)
+        ]
+        extra = median(ours - bare for ours, bare in firsts)
+        limit = 10 if lesson <= 6 else 20 if lesson <= 20 else 40
+        verdicts += checks
+        total += whole
+        rows.append(
+            [
+                f"{lesson:02}",
+                verdict(f"{whole:.1f} s", whole < limit),
+                verdict(f"{extra:+.2f} s", extra < 0.3),
+                verdict(f"{max(checks) * 1000:.0f} ms", max(checks) < 0.3),
+            ]
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        for lesson in exercises.lessons():
+            nbformat.write(solved(lesson), Path(folder, PATHS[lesson].name))
+        status = command("status", folder)
+    hint = command("hint", list(exercises.catalog())[-1])
+    summary = [
+        ("All lessons, top to bottom", total, 240),
+        (f"Median of {len(verdicts)} verdicts, right and wrong", median(verdicts), 0.03),
+        ("`mlnotes --help`", command("--help"), 0.5),
+        ("`mlnotes hint`, last exercise", hint, 0.5),
+        ("`mlnotes status`, finished course", status, 5),
+    ]
+    return "\n\n".join(
+        [
+            table(
+                ["Wait", "Time", "Target"],
+                [[what, verdict(f"{s:.2g} s", s < goal), f"{goal} s"] for what, s, goal in summary],
+            ),
+            table(
+                ["Lesson", "Top to bottom", "First cell over bare imports", "Slowest verdict"], rows
+            ),
+        ]
+    )

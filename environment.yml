@@ -1,0 +1,27 @@
+# The dependencies of pyproject.toml, from conda-forge. Binder reads this file too.
+name: mlnotes
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - click>=8.2
+  - distributed>=2025.1
+  - h5py>=3.11
+  - ipywidgets>=8.1.5
+  - jinja2>=3.1
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.9
+  - nbformat>=5.10
+  - numpy>=2.0
+  - pillow>=11.1
+  - pillow-heif>=0.22
+  - pooch>=1.8.2
+  - psutil>=5.9
+  - scikit-learn>=1.6
+  - scipy>=1.14
+  - snowballstemmer>=2.2
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - -e .
