@@ -1,0 +1,115 @@
+"""Principal component analysis: the few directions along which the examples differ most."""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from mlnotes.arrays import ConvergenceError, Matrix, Vector, as_examples
+
+# A product of X with itself rounds every variance by about 1e-16 of the largest. One that is
+# smaller than this share of the largest would keep fewer than nine digits.
+FAINT = 1e-7
+
+
+class Model(NamedTuple):
+    """The components, the one with the most variance first."""
+
+    mean: Vector  # (n,)
+    components: Matrix  # (k, n), rows of length 1, at right angles to each other
+    variances: Vector  # (k,), divided by m
+
+
+def projection_error(centered: Matrix, u: Vector) -> float:
+    """The mean squared distance from each example to its shadow on the unit vector u."""
+    z = centered @ u  # (m,)
+    shadows = z[:, None] * u  # (m, n)
+    return np.mean(np.sum((centered - shadows) ** 2, axis=1))
+
+
+def covariance(X: Matrix) -> Matrix:
+    """How each pair of features varies together."""
+    centered = X - X.mean(axis=0)  # (m, n)
+    return centered.T @ centered / len(X)  # (n, n)
+
+
+def principal_components(X: Matrix, k: int) -> tuple[Vector, Matrix, Vector]:
+    """The mean, the k directions of most variance as rows, and the variance along each."""
+    variances, vectors = np.linalg.eigh(covariance(X))  # in columns, the smallest first
+    return X.mean(axis=0), vectors.T[::-1][:k], variances[::-1][:k]
+
+
+def project(X: Matrix, mean: Vector, components: Matrix) -> Matrix:
+    """Each example's coordinate along each component."""
+    return (X - mean) @ components.T  # (m, k)
+
+
+def reconstruct(Z: Matrix, mean: Vector, components: Matrix) -> Matrix:
+    """The examples that these coordinates stand for."""
+    return mean + Z @ components  # (m, n)
+
+
+def components_needed(variances: Vector, share: float) -> int:
+    """The fewest components that together keep at least this share of the variance."""
+    kept = np.cumsum(variances)
+    return int(np.argmax(kept / kept[-1] >= share)) + 1
+
+
+def fit(X: ArrayLike, k: int) -> Model:
+    """The first k components, for X of any shape. The largest entry of each is positive."""
+    X = as_examples(X)
+    if not (isinstance(k, Integral) and 1 <= k <= min(X.shape)):
+        raise ValueError(
+            f"k must be a whole number from 1 to {min(X.shape)}, since X has {len(X)} examples "
+            f"of {X.shape[1]} features, not {k!r}."
+        )
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean = X.mean(axis=0)
+        centered = X - mean
+        rounding = centered.mean(axis=0)  # far from the origin, the first mean is slightly off
+        centered -= rounding
+        squares = np.einsum("ij,ij->j", centered, centered)
+        if not np.isfinite(squares.sum()):
+            raise ConvergenceError("The variance of X is too large to hold. Scale X down.")
+    varying = np.flatnonzero(squares)
+    sums, components = _by_product(centered, varying, k) or _by_svd(centered, squares, k)
+    largest = components[np.arange(k), np.abs(components).argmax(axis=1)]
+    return Model(mean + rounding, components * np.sign(largest)[:, None], sums / len(X))
+
+
+def _by_product(centered: Matrix, varying: Vector, k: int) -> tuple[Vector, Matrix] | None:
+    """From the smaller of XᵀX and XXᵀ, or None if rounding would spoil a component."""
+    m, n = centered.shape
+    if k > min(m - 1, len(varying)):
+        return None
+    wide = n > m
+    product = centered @ centered.T if wide else (centered.T @ centered)[np.ix_(varying, varying)]
+    size = len(product)
+    if k < size / 6:  # beyond that, finding them all is quicker
+        sums, vectors = scipy.linalg.eigh(product, subset_by_index=(size - k, size - 1))
+    else:
+        sums, vectors = np.linalg.eigh(product)
+    sums, vectors = sums[::-1][:k], vectors.T[::-1][:k]
+    if len(sums) < k or sums[-1] <= FAINT * sums[0]:
+        return None
+    if wide:  # each vector says how to mix the examples into a component
+        return sums, vectors / np.sqrt(sums)[:, None] @ centered
+    components = np.zeros((k, n))
+    components[:, varying] = vectors
+    return sums, components
+
+
+def _by_svd(centered: Matrix, squares: Vector, k: int) -> tuple[Vector, Matrix]:
+    """Slower, but it squares nothing, and so resolves faint components."""
+    # With the largest columns first, QR and this driver keep small columns' digits too.
+    order = np.argsort(-squares)
+    if centered.shape[1] > len(centered):
+        Q, R, _ = scipy.linalg.qr(centered.T[order], mode="economic", pivoting=True)
+        vectors, singular, _ = scipy.linalg.svd(R, lapack_driver="gesvd")
+        rows = (Q @ vectors[:, :k]).T
+    else:
+        R = np.linalg.qr(centered[:, order], mode="r")
+        _, singular, rows = scipy.linalg.svd(R, lapack_driver="gesvd")
+    return singular[:k] ** 2, rows[:k, np.argsort(order)]

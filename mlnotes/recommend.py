@@ -1,0 +1,157 @@
+"""Recommending movies. User `users[i]` gave movie `movies[i]` the rating `ratings[i]`.
+
+Row u of Theta is user u's taste, and row j of X holds movie j's features. `y` is the ratings
+less each movie's mean. Nothing here builds the table of all users by all movies.
+"""
+
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from mlnotes.arrays import ConvergenceError, Matrix, Vector, finite, require_positive
+
+PADDING = 5  # the imaginary ratings that steady each movie's mean in `fit`
+TOLERANCE = 1e-4  # `fit` ends when a sweep lowers the cost by less than this share
+MAX_SWEEPS = 1000
+MAX_ROWS = 10**7  # of users, and of movies
+
+
+class Model(NamedTuple):
+    """User u's rating of movie j is about `means[j] + Theta[u] @ X[j]`."""
+
+    means: Vector  # (movies,)
+    Theta: Matrix  # (users, k + 1); column 0 is each user's bias
+    X: Matrix  # (movies, k + 1); column 0 is all ones
+
+
+def movie_means(movies: Vector, ratings: Vector, n_movies: int, padding: float) -> Vector:
+    """Each movie's mean rating, counting `padding` imaginary ratings at the overall mean."""
+    counts = np.bincount(movies, minlength=n_movies)
+    sums = np.bincount(movies, weights=ratings, minlength=n_movies)
+    return (sums + padding * np.mean(ratings)) / (counts + padding)
+
+
+def taste(X: Matrix, y: Vector, lam: float) -> Vector:
+    """One user's parameters, from the features of the movies that they rated."""
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+def predict(Theta: Matrix, X: Matrix, users: Vector, movies: Vector) -> Vector:
+    """For each pair of a user and a movie, the predicted stars above the movie's mean."""
+    return np.sum(Theta[users] * X[movies], axis=1)  # (m,)
+
+
+def cost(Theta: Matrix, X: Matrix, users: Vector, movies: Vector, y: Vector, lam: float) -> float:
+    """Half the mean squared error on the given ratings, plus a penalty on both factors."""
+    errors = predict(Theta, X, users, movies) - y  # (m,)
+    return (np.sum(errors**2) + lam * (np.sum(Theta**2) + np.sum(X**2))) / (2 * len(y))
+
+
+def gradients(
+    Theta: Matrix, X: Matrix, users: Vector, movies: Vector, y: Vector, lam: float
+) -> tuple[Matrix, Matrix]:
+    """Slope of the cost along each entry of Theta, and along each entry of X."""
+    errors = (predict(Theta, X, users, movies) - y)[:, None]  # (m, 1)
+    along_Theta, along_X = lam * Theta.astype(float), lam * X.astype(float)
+    np.add.at(along_Theta, users, errors * X[movies])
+    np.add.at(along_X, movies, errors * Theta[users])
+    return along_Theta / len(y), along_X / len(y)
+
+
+def top(scores: Vector, allowed: Vector, count: int) -> Vector:
+    """The indices of the `count` highest scores among those allowed, the highest first."""
+    order = np.argsort(-scores)
+    return order[allowed[order]][:count]
+
+
+def similarity(X: Matrix, movie: int) -> Vector:
+    """The cosine of the angle between each row of X and this movie's; 0 for a row of zeros."""
+    lengths = np.linalg.norm(X, axis=1, keepdims=True)
+    directions = X / np.where(lengths > 0, lengths, 1)
+    return directions @ directions[movie]  # (movies,)
+
+
+def fit(
+    users: ArrayLike,
+    movies: ArrayLike,
+    ratings: ArrayLike,
+    k: int = 20,
+    lam: float = 12.0,
+    shape: tuple[int, int] | None = None,
+    rng: Generator | None = None,
+) -> Model:
+    """Lower `cost` by alternating least squares, with k features to a movie and a bias to a user.
+
+    `shape` is (users, movies), for when the last of them have no ratings. Without `rng`, the
+    start is always the same.
+    """
+    ratings = finite(ratings, "ratings")
+    if ratings.ndim != 1 or not ratings.size:
+        raise ValueError(f"ratings must have shape (m,) and not be empty, not {ratings.shape}.")
+    users, n_users = _numbered(users, "users", len(ratings), shape and shape[0])
+    movies, n_movies = _numbered(movies, "movies", len(ratings), shape and shape[1])
+    require_positive(lam=lam)
+    if not (isinstance(k, Integral) and k >= 1):
+        raise ValueError(f"k must be a whole number, 1 or more, not {k!r}.")
+    X = (rng or np.random.default_rng(0)).normal(scale=0.1, size=(n_movies, k + 1))
+    X[:, 0] = 1
+    by_user, by_movie = _batches(users), _batches(movies)
+    before = np.inf
+    with np.errstate(all="ignore"):
+        means = movie_means(movies, ratings, n_movies, PADDING)
+        y = ratings - means[movies]
+        for _ in range(MAX_SWEEPS):
+            Theta = _tastes(by_user, X, movies, y, lam, n_users)
+            X[:, 1:] = _tastes(by_movie, Theta[:, 1:], users, y - Theta[users, 0], lam, n_movies)
+            # The column of ones adds a constant to the penalty, which says nothing of progress.
+            now = cost(Theta, X, users, movies, y, lam) - lam * n_movies / (2 * len(y))
+            if not np.isfinite(now):
+                raise ConvergenceError("The cost is too large to hold. Scale the ratings down.")
+            if before - now <= TOLERANCE * abs(now):
+                return Model(means, Theta, X)
+            before = now
+    raise ConvergenceError(f"The cost is still falling after {MAX_SWEEPS} sweeps. Raise lam.")
+
+
+def _numbered(values: ArrayLike, name: str, m: int, size: int | None) -> tuple[Vector, int]:
+    """The users or movies of m ratings as row numbers, and how many rows there are."""
+    values = finite(values, name)
+    if values.shape != (m,):
+        raise ValueError(f"With {m} ratings, {name} must have shape ({m},), not {values.shape}.")
+    limit = MAX_ROWS if size is None else size
+    if (unusable := (values < 0) | (values >= limit) | (values % 1 != 0)).any():
+        raise ValueError(
+            f"{name} must be numbered from 0 to at most {limit - 1:,}, but one is "
+            f"{values[unusable][0]:g}. np.unique(..., return_inverse=True) renumbers them."
+        )
+    return values.astype(int), size or int(values.max()) + 1
+
+
+def _batches(owners: Vector) -> list[tuple[Vector, Matrix]]:
+    """The owners who have equally many ratings, each with a row of those ratings' positions."""
+    order, counts = np.argsort(owners, kind="stable"), np.bincount(owners)
+    starts = np.cumsum(counts) - counts
+    groups = {count: np.flatnonzero(counts == count) for count in np.unique(counts[counts > 0])}
+    return [(rows, order[starts[rows, None] + np.arange(count)]) for count, rows in groups.items()]
+
+
+def _tastes(
+    batches: list[tuple[Vector, Matrix]], F: Matrix, rated: Vector, y: Vector, lam: float, size: int
+) -> Matrix:
+    """`taste` for every owner, a batch at a time. F holds the features of what was rated."""
+    k = F.shape[1]
+    tastes = np.zeros((size, k))
+    for rows, at in batches:
+        A, b, count = F[rated[at]], y[at, None], at.shape[1]  # (rows, count, k), (rows, count, 1)
+        At = A.swapaxes(1, 2)
+        try:
+            if count < k:  # the same answer, from a smaller system
+                tastes[rows] = (At @ np.linalg.solve(A @ At + lam * np.eye(count), b))[..., 0]
+            else:
+                tastes[rows] = np.linalg.solve(At @ A + lam * np.eye(k), At @ b)[..., 0]
+        except np.linalg.LinAlgError as error:
+            raise ConvergenceError("lam is too small for ratings of this size.") from error
+    return tastes
