@@ -40,7 +40,9 @@ def head(pen: Pen, rng: Generator, coat: Coat, asleep: bool = False) -> None:
         for side in (-1, 1):
             half, tip = pen.at(0, 0, flip=side), rng.uniform(0.75, 0.98)
             half.polygon([(0.15, -0.68), (0.5, -ear + 0.22), (tip, -ear), (0.94, -0.15)], fur)
-            half.blob([(0, -0.78), (0.72, -0.55), (1, 0.15), (0.62, 0.66), (0, 0.84), (-0.3, 0)], fur)
+            half.blob(
+                [(0, -0.78), (0.72, -0.55), (1, 0.15), (0.62, 0.66), (0, 0.84), (-0.3, 0)], fur
+            )
         with pen.inside(blur=2):
             for side, patch in zip((-1, 1), coat.patches):
                 pen.oval(0.65 * side, -0.6, 0.55, rng.uniform(0.5, 0.9), patch)
@@ -97,7 +99,9 @@ def sitting(pen: Pen, rng: Generator, coat: Coat) -> None:
     with pen.layer(grain=0.08):
         tail = [(0.35, 0.8), (0.75, 0.65), (0.78, 0.25), (rng.uniform(0.65, 1), -0.05)]
         pen.stroke(tail, 0.17, coat.fur, taper=0.7)
-        pen.blob([(-0.1, -0.3), (0.25, 0), (0.56, 0.6), (0.2, 0.92), (-0.4, 0.8), (-0.42, 0)], coat.fur)
+        pen.blob(
+            [(-0.1, -0.3), (0.25, 0), (0.56, 0.6), (0.2, 0.92), (-0.4, 0.8), (-0.42, 0)], coat.fur
+        )
         markings(pen, rng, coat, (-0.14, 0.2))
     with pen.layer(0.5, 0.08):
         for x in (-0.27, 0):

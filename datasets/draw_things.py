@@ -29,7 +29,9 @@ def room(rng: Generator) -> Pen:
         if rng.random() < 0.5:  # a window
             back.box(x, -1.5, x + 0.8, floor - 0.4, muted(rng))
             for left in (x + 0.06, x + 0.43):
-                back.box(left, -1.5, left + 0.31, floor - 0.47, hsv(0.57, rng.uniform(0, 0.3), 0.95))
+                back.box(
+                    left, -1.5, left + 0.31, floor - 0.47, hsv(0.57, rng.uniform(0, 0.3), 0.95)
+                )
         back.box(-2, floor, 2, 2, muted(rng))
         back.oval(rng.uniform(-1, 1), 0.85, 1, 0.35, muted(rng))  # a cushion
     return pen
@@ -129,7 +131,9 @@ def town(pen: Pen, rng: Generator) -> None:
         with pen.layer(0.4):
             pen.box(x, top, x + 0.5, 2, color if tall else (color + bright(rng)) / 2)
             if not tall:
-                pen.polygon([(x - 0.05, top), (x + 0.25, top - 0.3), (x + 0.55, top)], (140, 60, 45))
+                pen.polygon(
+                    [(x - 0.05, top), (x + 0.25, top - 0.3), (x + 0.55, top)], (140, 60, 45)
+                )
             for y in np.arange(top + 0.1, 1.4, 0.2 if tall else 0.34):
                 for left in (x + 0.08, x + 0.3):
                     pen.box(left, y, left + 0.12, y + (0.1 if tall else 0.18), glass)

@@ -1,5 +1,7 @@
 """The course's data. `datasets/README.md` gives each set's origin and license."""
 
+from mlnotes.data.cat_photos import cats, cats_are_real, data_folder, fetch_cats
+from mlnotes.data.photos import read_folders, read_photo
 from mlnotes.data.tables import (
     SPECIES,
     digits,
@@ -15,13 +17,19 @@ from mlnotes.data.tables import (
 
 __all__ = [
     "SPECIES",
+    "cats",
+    "cats_are_real",
+    "data_folder",
     "digits",
+    "fetch_cats",
     "flights",
     "houses",
     "mail",
     "movies",
     "penguins",
     "photo",
+    "read_folders",
+    "read_photo",
     "shuttle",
     "tumors",
 ]
