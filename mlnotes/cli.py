@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -132,3 +133,73 @@ def fetch() -> None:
 
     fetch_cats()
     click.echo(f"The cat photos are in {data_folder()}")
+
+
+def _lessons(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> set[int]:
+    from mlnotes.workbook.folder import find_lesson
+
+    numbers = {find_lesson(text) for text in texts}
+    if 0 in numbers:
+        raise click.BadParameter("The start page has no exercises.")
+    return numbers
+
+
+lesson_option = partial(
+    click.option, "--lesson", "lessons", multiple=True, callback=_lessons, metavar="N"
+)
+
+
+@main.command()
+@click.argument("paths", type=click.Path(exists=True, path_type=Path), nargs=-1, required=True)
+@lesson_option(help="Grade this lesson; may be repeated. Default: the lessons that are found.")
+@click.option("--out", type=FOLDER, default="graded", show_default=True, help="Results folder.")
+@time_limit
+@click.option("--no-sandbox", is_flag=True, help="Run the students' code with your own rights.")
+def grade(
+    paths: tuple[Path, ...], lessons: set[int], out: Path, time_limit: float, no_sandbox: bool
+) -> None:
+    """Grade a class's notebooks.
+
+    PATHS are folders or zips as Canvas, Moodle or nbgrader deliver them, or single notebooks.
+    """
+    from mlnotes.classroom.grading import grade
+    from mlnotes.classroom.results import label
+    from mlnotes.classroom.roster import students_in
+    from mlnotes.classroom.sandbox import sandboxed
+    from mlnotes.workbook.child import Runner
+
+    students = students_in(paths)
+    runner = Runner(time_limit) if no_sandbox else sandboxed(time_limit)
+    folder, results, found = grade(students, runner, lessons, out)
+    unscored = [result for result in results if result.score(found) is None]
+    for result in unscored:
+        line = f"No score for {result.who.name}: {result.note(found)}"
+        click.echo("".join(sign if sign.isprintable() else "?" for sign in line))
+    if found:
+        click.echo(f"Graded {len(results) - len(unscored)} of {len(results)} on {label(found)}.")
+    if folder != out.resolve():
+        click.echo(f"{out} holds earlier results, which are left as they are.")
+    click.echo(f"Open {folder / 'report.html'}; grades.csv and the feedback are beside it.")
+
+
+@main.group()
+def export() -> None:
+    """Take the exercises to another system."""
+
+
+@export.command()
+@lesson_option(required=True, help="The lesson to grade; may be repeated.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="autograder.zip",
+    show_default=True,
+    help="The zip to write.",
+)
+def gradescope(lessons: set[int], out: Path) -> None:
+    """Build an autograder for Gradescope."""
+    from mlnotes.classroom.gradescope import export
+    from mlnotes.classroom.results import ids_of
+
+    points = len(ids_of(lessons))
+    click.echo(f"Upload {export(lessons, out)} to a programming assignment worth {points} points.")

@@ -26,6 +26,12 @@ class Answer(NamedTuple):
     error: str = ""  # its own syntax error, which leaves nothing to run
     remark: str = ""  # the syntax error of a helper
 
+    @property
+    def listing(self) -> str:
+        """The answer below the helpers and values that it relies on."""
+        helpers = [step.text for step in self.steps[:-1] if not step.is_import]
+        return "\n\n".join(dict.fromkeys([*helpers, self.text]))
+
 
 class Reading(NamedTuple):
     """What one notebook holds."""

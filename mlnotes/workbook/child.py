@@ -103,7 +103,6 @@ class Child:
         self.root = psutil.Process(process.pid)
         self.lines: queue.Queue[bytes] = queue.Queue(maxsize=2)
         self.ended = False
-        self.next_glance = 0.0
         threading.Thread(target=self._read, args=[process.stdout], daemon=True).start()
 
     def _read(self, pipe: IO[bytes]) -> None:
@@ -119,22 +118,15 @@ class Child:
         except psutil.Error:
             return []
 
-    def _glance(self) -> float:
-        """The processor time used so far. Raises Stopped if another limit is broken."""
+    def _usage(self) -> tuple[float, int, int]:
+        """Processor seconds so far, and the bytes and threads in use now."""
         seconds, memory, tasks = 0.0, 0, 0
         for process in self._family():
             with contextlib.suppress(psutil.Error), process.oneshot():
                 seconds += sum(process.cpu_times()[:4])
                 memory += process.memory_info().rss
                 tasks += process.num_threads()
-            if tasks > TASKS:
-                raise Stopped(f"Your code started more than {TASKS} processes or threads.")
-        if memory > MEMORY:
-            raise Stopped(
-                f"Your code used more than {MEMORY >> 30} GB of memory. Does a list or an array "
-                "grow without end?"
-            )
-        return seconds
+        return seconds, memory, tasks
 
     def await_start(self) -> None:
         said = b""
@@ -151,15 +143,6 @@ class Child:
         deadline = time.monotonic() + PATIENCE * seconds
         baseline = None
         while True:
-            if time.monotonic() > self.next_glance:
-                used = self._glance()
-                self.next_glance = time.monotonic() + GLANCE
-                baseline = used if baseline is None else baseline
-                if used - baseline > seconds or time.monotonic() > deadline:
-                    raise Stopped(
-                        f"Your code was still running after {seconds:g} s. "
-                        "Is there a loop that never ends?"
-                    )
             with contextlib.suppress(queue.Empty):
                 line = self.lines.get(timeout=GLANCE)
                 if line.endswith(b"\n"):
@@ -167,6 +150,22 @@ class Child:
                 if len(line) == REPLY:
                     raise Stopped("Your result is far too large. Check its shape.")
                 raise Stopped("Python quit or crashed while it ran your code.")
+            used, memory, tasks = self._usage()
+            baseline = used if baseline is None else baseline
+            if not self.lines.empty():  # the child has moved on, so that was the next job's usage
+                continue
+            if tasks > TASKS:
+                raise Stopped(f"Your code started more than {TASKS} processes or threads.")
+            if memory > MEMORY:
+                raise Stopped(
+                    f"Your code used more than {MEMORY >> 30} GB of memory. "
+                    "Does a list or an array grow without end?"
+                )
+            if used - baseline > seconds or time.monotonic() > deadline:
+                raise Stopped(
+                    f"Your code was still running after {seconds:g} s. "
+                    "Is there a loop that never ends?"
+                )
 
     def end(self) -> None:
         """Kill the worker and all that it started."""

@@ -73,7 +73,7 @@ def copy_missing(folder: Path) -> list[Path]:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Write a file so that an interruption leaves the old one or the new one, never a part."""
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)

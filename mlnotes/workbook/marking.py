@@ -35,6 +35,11 @@ class Marks(NamedTuple):
         return self.attempted[id].verdict.status if id in self.attempted else "unattempted"
 
 
+def is_notebook(name: str) -> bool:
+    """Some browsers add an ending of their own to a downloaded notebook."""
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
 def files_in(folder: Path) -> list[File]:
     """The files at the top of a learner's folder; backups and checkpoints lie deeper."""
     paths = sorted(p for p in folder.iterdir() if p.is_file() and not p.name.startswith("."))
@@ -56,9 +61,10 @@ def mark(files: Iterable[File], runner: Runner, only: Collection[int] = ()) -> M
             if path.suffix == ".py" and path.stem.isidentifier() and len(path.stem) < 60:
                 with opener() as file:
                     modules[path.name] = file.read(MAX_CODE).decode(errors="replace")
-            elif ".ipynb" in name.lower() and path.suffix.lower() in (".ipynb", ".json", ".txt"):
+            elif is_notebook(name):
                 with opener() as file:
-                    reading = read_answers(read_cells(file), only)
+                    cells = read_cells(file)
+                reading = read_answers(cells, only)
                 attempts[name] = reading.attempts
                 for lesson in reading.lessons:
                     if lesson not in marks.lessons or path.name.startswith(f"{lesson:02}_"):

@@ -1,7 +1,7 @@
 """Read the text of a notebook's cells, trusting nothing else in the file."""
 
 import json
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 MAX_FILE = 100 * 2**20  # bytes; a lesson with all of its pictures is under 1 MB
 MAX_CODE = 2**20  # characters in all code cells; a lesson has about 10,000
@@ -12,7 +12,7 @@ class Cell(NamedTuple):
     text: str
 
 
-def read_cells(file: BinaryIO) -> list[Cell]:
+def read_cells(file: IO[bytes]) -> list[Cell]:
     """The cells. The ValueError for an unreadable file has a message to follow the file's name.
 
     This reads the JSON itself, since `nbformat` rejects a notebook that has lost its metadata.

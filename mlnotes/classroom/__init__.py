@@ -1,0 +1,1 @@
+"""A class's notebooks: find the students, check their work in a sandbox, and report."""
