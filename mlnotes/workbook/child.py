@@ -67,7 +67,7 @@ class Runner:
             "jobs": jobs,
             "modules": modules,
             "rlimits": {"RLIMIT_AS": 4 * MEMORY, "RLIMIT_CORE": 0, **self.rlimits},
-            "lifetime": 2 * PATIENCE * self.seconds,
+            "lifetime": PATIENCE * self.seconds + 60,
         }
         with (
             tempfile.TemporaryDirectory(prefix="mlnotes-", ignore_cleanup_errors=True) as folder,

@@ -82,7 +82,7 @@ def mark(files: Iterable[File], runner: Runner, only: Collection[int] = ()) -> M
         if (count := attempts[name][id]) > 1:
             last = next(first for file, first in readings[id] if file == name).text == answer.text
             which = "the last one" if last else "the last one with an @exercise line"
-            notes.append(f"This exercise is answered {count} times; {which} counts.")
+            notes.append(f"This exercise has {count} answers; {which} counts.")
         if len({file for file, _ in readings[id]}) > 1:
             notes.append(f"Several notebooks answer this exercise; {name} counts.")
         marks.attempted[id] = Mark(verdict, answer, " ".join(notes))

@@ -47,5 +47,5 @@ def _diagnose(content: bytes, error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError) and start.startswith(b"{"):
         return "is cut off, or was not saved as UTF-8"
     if start.startswith(b"{"):
-        return f"is cut off or damaged ({error})"
+        return "is cut off or damaged"
     return "is not a notebook"
