@@ -149,6 +149,11 @@ KNOWN = [
         "The arrays that this line joins or assigns do not fit together. Print each one's shape.",
     ),
     (
+        r"^ZeroDivisionError",
+        "divided by zero",
+        "This line divides by zero. What should the result be when there is nothing to count?",
+    ),
+    (
         r"^RecursionError",
         "recursed without end",
         "Your function calls itself without end.",

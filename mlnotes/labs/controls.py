@@ -81,7 +81,7 @@ class Text(NamedTuple):
 
     def widget(self) -> ipywidgets.Widget:
         box = ipywidgets.Textarea(value=self.value, rows=self.rows, **_look(self.label))
-        box.layout.grid_column = "1 / -1"
+        box.layout.grid_area = "auto / 1 / auto / -1"
         return box
 
     def extremes(self) -> Sequence[Any]:
