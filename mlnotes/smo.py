@@ -34,20 +34,16 @@ def solve(K: Matrix, signs: Vector, C: float) -> tuple[Vector, float]:
 
 
 def _trade(K: Matrix, weights: Vector, shortfall: Vector, low: Vector, high: Vector) -> None:
-    """One round of moving weight from one example to another, in place."""
-    half = K.diagonal() / 2
-    tiny = 1e-14 * np.abs(half).max() + 1e-100
+    """One round of moving weight between the two examples that disagree most, in place."""
+    tiny = 1e-14 * np.abs(K.diagonal()).max() + 1e-100
     # Adding these hides the examples that cannot rise, or fall, faster than a mask would.
     full, spent = np.where(weights < high, 0, -np.inf), np.where(weights > low, 0, np.inf)
     for _ in range(len(K)):
-        i = (shortfall + full).argmax()
-        gaps = shortfall[i] - (shortfall + spent)
-        if gaps[gaps.argmax()] < TOLERANCE:
+        i, j = (shortfall + full).argmax(), (shortfall + spent).argmin()
+        if (gap := shortfall[i] - shortfall[j]) < TOLERANCE:
             return
-        bends = np.maximum(half + half[i] - K[i], tiny)
-        j = (gaps * np.abs(gaps) / bends).argmax()  # the partner with the most to gain
         room_i, room_j = high[i] - weights[i], weights[j] - low[j]
-        amount = min(gaps[j] / (2 * bends[j]), room_i, room_j)
+        amount = min(gap / max(K[i, i] + K[j, j] - 2 * K[i, j], tiny), room_i, room_j)
         weights[i] = high[i] if amount == room_i else weights[i] + amount
         weights[j] = low[j] if amount == room_j else weights[j] - amount
         shortfall -= amount * (K[i] - K[j])
@@ -61,8 +57,8 @@ def _leap(K: Matrix, weights: Vector, low: Vector, high: Vector, shortfall: Vect
     Pairs alone zigzag for millions of steps when C is large or the features are unscaled.
     """
     free = np.flatnonzero((low < weights) & (weights < high))
-    wanted, work = shortfall[free], 500 * len(K) * (len(K) + 2000)  # about that of a round
-    while len(free) > 1 and (work := work - len(free) ** 3) > 0:
+    wanted, work = shortfall[free], 100 * len(K) * (len(K) + 5000)  # about that of a round
+    while len(free) > 1 and (work := work - len(free) ** 2 * (len(free) + 200)) > 0:
         block, now = K[np.ix_(free, free)], weights[free]
         ridge = (1e-13 * np.abs(block).max() + 1e-100) * np.eye(len(free))
         # Centering the rows and columns keeps the sum of the weights at 0.

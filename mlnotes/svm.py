@@ -58,7 +58,7 @@ def kernel_scores(
     vectors: Matrix, weights: Vector, bias: float, kernel: Callable, X: Matrix
 ) -> Vector:
     """The score of each row of X: its weighted likeness to the support vectors, plus the bias."""
-    return kernel(X, vectors) @ weights + bias  # (m, k) @ (k,)
+    return kernel(X, vectors) @ weights + bias  # (m, r) @ (r,)
 
 
 def grid_search(score: Callable, Cs: Sequence[float], sigmas: Sequence[float]) -> tuple:
@@ -68,13 +68,13 @@ def grid_search(score: Callable, Cs: Sequence[float], sigmas: Sequence[float]) -
 
 
 class Model(NamedTuple):
-    """A trained machine, which keeps only its k support vectors."""
+    """A trained machine, which keeps only its r support vectors."""
 
-    vectors: Matrix  # (k, n)
-    weights: Vector  # (k,) from -C to C, positive for label 1
+    vectors: Matrix  # (r, n)
+    weights: Vector  # (r,) from -C to C, positive for label 1
     bias: float
     kernel: Kernel
-    support: Vector  # (k,) their row numbers in the training set
+    support: Vector  # (r,) their row numbers in the training set
 
 
 def fit(X: Matrix, y: Vector, C: float = 1.0, kernel: Kernel = kernels.linear) -> Model:

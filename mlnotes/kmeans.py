@@ -1,0 +1,158 @@
+"""k-means clustering. Centroids are a (k, n) matrix, and a label is a row number in it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+from numpy.random import Generator
+
+from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector, as_examples, require_positive
+from mlnotes.distances import squared_distances
+
+
+def assign(X: Matrix, centroids: Matrix) -> Vector:
+    """The label of the centroid that is nearest to each row of X."""
+    return squared_distances(X, centroids).argmin(axis=1)
+
+
+def move(X: Matrix, labels: Vector, centroids: Matrix) -> Matrix:
+    """The mean of each cluster. A centroid with no examples stays where it is."""
+    moved = centroids.astype(float)  # a copy
+    for c in np.unique(labels):
+        moved[c] = X[labels == c].mean(axis=0)
+    return moved
+
+
+def distortion(X: Matrix, labels: Vector, centroids: Matrix) -> float:
+    """The mean squared distance from an example to the centroid that its label names."""
+    return np.sum((X.astype(float) - centroids[labels]) ** 2) / len(X)
+
+
+def lloyd(X: Matrix, centroids: Matrix, steps: int) -> tuple[Matrix, Vector]:
+    """The centroids after this many rounds of assign and move, and the labels that they give."""
+    for _ in range(steps):
+        centroids = move(X, assign(X, centroids), centroids)
+    return centroids, assign(X, centroids)
+
+
+def best_start(X: Matrix, starts: Sequence[Matrix], steps: int) -> tuple[Matrix, Vector]:
+    """Run from each start, and keep the centroids and labels with the lowest distortion."""
+    runs = [lloyd(X, start, steps) for start in starts]
+    return runs[np.argmin([distortion(X, labels, centroids) for centroids, labels in runs])]
+
+
+def chances(X: Matrix, centroids: Matrix) -> Vector:
+    """Each example's probability of becoming the next centroid in k-means++."""
+    nearest = squared_distances(X, centroids).min(axis=1)  # (m,)
+    return nearest / nearest.sum()
+
+
+def repaint(image: Array, palette: Matrix) -> Array:
+    """The image with each pixel replaced by the nearest color in the palette."""
+    pixels = image.reshape(-1, 3)
+    return palette[assign(pixels, palette)].reshape(image.shape)
+
+
+def plus_plus(X: Matrix, k: int, rng: Generator) -> Matrix:
+    """A start for `fit`: k rows of X, each likely to be far from the ones before it."""
+    X = as_examples(X)
+    require_positive(k=k)
+    rows, nearest = [rng.choice(len(X))], np.full(len(X), np.inf)
+    for _ in range(k - 1):
+        nearest = np.minimum(nearest, squared_distances(X[rows[-1:]], X)[0])
+        if not nearest.any():
+            raise ValueError(f"k is {k}, but X has only {len(rows)} different rows.")
+        rows.append(rng.choice(len(X), p=nearest / nearest.sum()))
+    return X[rows]
+
+
+class Clusters(NamedTuple):
+    centroids: Matrix  # (k, n)
+    labels: Vector  # (m,)
+
+
+def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
+    """Assign and move until no label changes, which must happen within `steps` rounds.
+
+    An empty cluster takes over the example that is farthest from its own centroid. For a fixed
+    number of rounds, settled or not, use `lloyd`.
+    """
+    X, centroids = as_examples(X), as_examples(centroids, "centroids")
+    require_positive(steps=steps)
+    k, (m, n) = len(centroids), X.shape
+    if centroids.shape[1] != n or k > m:
+        raise ValueError(
+            f"X has shape {X.shape}, so centroids needs {n} columns and at most {m} rows, "
+            f"not shape {centroids.shape}."
+        )
+    origin = np.median(X[:: 1 + m // 32], axis=0)  # among the examples, whatever the outliers
+    X, centroids = X - origin, centroids - origin
+    sizes = np.einsum("ij,ij->i", X, X)
+    labels, leads = _nearest(X, sizes, np.arange(m), centroids)
+    sums, counts = _totals(X, labels, k)
+    for _ in range(steps):
+        if not counts.all():
+            labels, leads = _refill(X, labels, centroids), np.zeros(m)
+            sums, counts = _totals(X, labels, k)
+        moved = np.divide(sums, counts, out=centroids.copy(), where=counts > 0)
+        shifts, centroids = np.linalg.norm(moved - centroids, axis=1), moved
+        # A label cannot change until the centroids' moves have used up its lead over the next.
+        leads -= (shifts + shifts.max()).take(labels)
+        unsure = np.flatnonzero(leads <= 0)
+        found, leads[unsure] = _nearest(X, sizes, unsure, centroids)
+        changed = found != labels[unsure]
+        rows, new = unsure[changed], found[changed]
+        if not len(rows) and (counts.all() or not shifts.any()):
+            return Clusters(centroids + origin, labels)
+        gained, lost = _totals(X[rows], new, k), _totals(X[rows], labels[rows], k)
+        sums, counts = sums + (gained[0] - lost[0]), counts + gained[1] - lost[1]
+        labels[rows] = new
+    raise ConvergenceError(f"Labels were still changing after {steps} steps. Allow more steps.")
+
+
+def _nearest(X: Matrix, sizes: Vector, rows: Vector, centroids: Matrix) -> tuple[Vector, Vector]:
+    """For these rows of X: the nearest centroid, and how much farther the next one is."""
+    labels, leads = np.empty(len(rows), dtype=int), np.empty(len(rows))
+    own, twice = np.sum(centroids**2, axis=1)[:, None], -2 * centroids
+    block = max(64, 2**16 // max(centroids.shape))  # what fits in the processor's cache
+    for start in range(0, len(rows), block):
+        part = slice(start, start + block)
+        points, size = X.take(rows[part], axis=0), sizes.take(rows[part])
+        D = twice @ points.T  # (k, block)
+        D += own
+        labels[part], first, second = _lowest_two(D)
+        first, second = first + size, second + size
+        close = np.flatnonzero(second - first <= 1e-9 * size + 1e-9 * first)  # rounding may tell
+        if len(close):
+            exact = squared_distances(centroids, points[close])
+            labels[start + close], first[close], second[close] = _lowest_two(exact)
+        leads[part] = np.sqrt(np.abs(second)) - np.sqrt(np.abs(first) + 1e-13 * size)
+    return labels, leads
+
+
+def _lowest_two(D: Matrix) -> tuple[Vector, Vector, Vector]:
+    """In each column: the row of the lowest value, that value, and the next. It spoils D."""
+    first = D.min(axis=0)
+    # `argmin` down the columns would be several times slower than this.
+    countdown = np.arange(len(D), 0, -1, dtype=np.min_scalar_type(len(D)))[:, None]
+    rows = len(D) - ((first == D) * countdown).max(axis=0).astype(int)
+    D[rows, np.arange(len(first))] = np.inf
+    return rows, first, D.min(axis=0)
+
+
+def _totals(X: Matrix, labels: Vector, k: int) -> tuple[Matrix, Matrix]:
+    """The sum of each cluster's examples, and a column of their counts."""
+    m = len(X)
+    members = scipy.sparse.csc_array((np.ones(m), labels, np.arange(m + 1)), shape=(k, m))
+    return members @ X, np.bincount(labels, minlength=k)[:, None]
+
+
+def _refill(X: Matrix, labels: Vector, centroids: Matrix) -> Vector:
+    """Labels in which the empty clusters have taken the worst-served examples."""
+    labels, misses = labels.copy(), np.sum((X - centroids[labels]) ** 2, axis=1)
+    empty = np.setdiff1d(np.arange(len(centroids)), labels)
+    for c, row in zip(empty, np.argsort(-misses)):
+        if (X[labels == labels[row]] != X[row]).any():  # copies of one example cannot be split
+            labels[row] = c
+    return labels
