@@ -165,7 +165,7 @@ majority_label = Exercise(
 def _splits(rng: Generator) -> Iterator[tuple]:
     for m, n, held_out in (5, 2, 2), (30, 3, 12), (40, 1, 25), (6, 2, 1):
         X = 10.0 * np.arange(1, m + 1)[:, None] + np.arange(n)
-        yield X, np.arange(m), held_out, np.random.default_rng(rng.integers(1000))
+        yield X, np.arange(1, m + 1), held_out, np.random.default_rng(rng.integers(1000))
 
 
 def _take(X: Matrix, y: Vector, train: Vector, test: Vector) -> tuple:
@@ -173,8 +173,9 @@ def _take(X: Matrix, y: Vector, train: Vector, test: Vector) -> tuple:
 
 
 def _parted(split: list, X: Matrix, y: Vector, *_: object) -> bool:
-    """Has any row lost its label? In these cases a label is its row's number."""
-    return not np.array_equal(np.vstack(split[::2]), X[np.concatenate(split[1::2]).astype(int)])
+    """Has any row lost its label? In these cases the labels count the rows from 1."""
+    rows = np.concatenate(split[1::2]).astype(int) - 1
+    return not np.array_equal(np.vstack(split[::2]), X[rows])
 
 
 def _repeats(split: list, *_: object) -> bool:
@@ -221,20 +222,20 @@ shuffled_split = Exercise(
             "let examples repeat",
             "An example turns up twice. Each must be in the training set or the test set, once. "
             "Cut one shuffled order into two parts that do not overlap.",
-            lambda X, y, k, rng: _take(X, y, y[:-k], y[:k]),
+            lambda X, y, k, rng: (X[:-k], y[:-k], X[:k], y[:k]),
             spot=_repeats,
         ),
         Mistake(
             "shuffled X and y apart",
             "Rows have lost their own labels. Each call to `rng` shuffles differently: shuffle "
             "once, and use that order for both `X` and `y`.",
-            lambda X, y, k, rng: _take(X, np.roll(y, 1), y[k:], y[:k]),
+            lambda X, y, k, rng: (X[k:], y[:-k], X[:k], y[-k:]),
             spot=_parted,
         ),
         Mistake(
             "did not shuffle",
             "Your test set is simply one end of the data. Shuffle first, then cut.",
-            lambda X, y, k, rng: _take(X, y, y[:-k], y[-k:]),
+            lambda X, y, k, rng: (X[:-k], y[:-k], X[-k:], y[-k:]),
             spot=_unshuffled,
         ),
     ],

@@ -162,6 +162,11 @@ word_features = Exercise(
             ],
         ),
         Mistake(
+            "searched the list for unknown words",
+            "`index` stops at a word that is not in the vocabulary. Skip such words.",
+            lambda messages, vocabulary: [vocabulary.index(w) for m in messages for w in m],
+        ),
+        Mistake(
             "sorted the columns",
             "The columns are in alphabetical order. Keep the vocabulary's own.",
             lambda messages, vocabulary: [[w in m for w in sorted(vocabulary)] for m in messages],
@@ -211,6 +216,7 @@ def _undefined(score: Callable, divisor: Callable, when: str) -> Mistake:
         "divided by zero",
         f"When {when}, you divide 0 by 0. Check for that first, and return 0.",
         lambda y, predicted: score(y, predicted) if divisor(y, predicted) else np.nan,
+        spot=lambda result, y, predicted: not divisor(y, predicted) and np.isnan(result),
     )
 
 

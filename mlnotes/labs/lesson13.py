@@ -92,7 +92,7 @@ def own_message(
         parts = (featurize(message)[0] * theta)[1:]
         for bar, word, j in zip(bars, words, np.argsort(-np.abs(parts))):
             spammy = parts[j] > 0
-            bar.set(width=parts[j], color=SPAM if spammy else WANTED)
+            bar.set(width=parts[j], facecolor=SPAM if spammy else WANTED)
             word.set(text=vocabulary[j] if parts[j] else "", ha="right" if spammy else "left")
             word.set_x(reach / (-50 if spammy else 50))
         score = theta[0] + parts.sum()

@@ -60,7 +60,7 @@ def _portrait(ax: Axes, x: float, species: int) -> None:
 def _birds(ax: Axes, X: Matrix, y: Vector) -> None:
     for label, name in enumerate(SPECIES):
         look: dict = {"color": CLASSES[label], "marker": MARKERS[label], "linewidths": 0}
-        ax.scatter(*X[y == label, :2].T, s=20, alpha=0.8, label=name, **look)
+        ax.scatter(X[y == label, 0], X[y == label, 1], s=20, alpha=0.8, label=name, **look)
     ax.set(xlim=LENGTHS, ylim=DEPTHS, xlabel=LENGTH_LABEL, ylabel="bill depth (mm)")
 
 
