@@ -68,10 +68,9 @@ def top(scores: Vector, allowed: Vector, count: int) -> Vector:
 
 
 def similarity(X: Matrix, movie: int) -> Vector:
-    """The cosine of the angle between each row of X and this movie's; 0 for a row of zeros."""
-    lengths = np.linalg.norm(X, axis=1, keepdims=True)
-    directions = X / np.where(lengths > 0, lengths, 1)
-    return directions @ directions[movie]  # (movies,)
+    """The cosine of the angle between each row of X and this movie's. No row may be zero."""
+    lengths = np.linalg.norm(X, axis=1)  # (movies,)
+    return X @ X[movie] / (lengths * lengths[movie])
 
 
 def fit(
