@@ -17,7 +17,8 @@ from mlnotes.logistic_solver import solve
 
 def sigmoid(z: Array) -> Array:
     """Squash each element of z into (0, 1)."""
-    return np.exp(-np.logaddexp(0, -z))  # 1 / (1 + exp(-z)), but it cannot overflow
+    with np.errstate(over="ignore"):  # optional: exp may reach infinity, and 1 / infinity is 0
+        return 1 / (1 + np.exp(-z))
 
 
 def predict(theta: Vector, X: Matrix) -> Vector:
@@ -25,11 +26,22 @@ def predict(theta: Vector, X: Matrix) -> Vector:
     return (sigmoid(X @ theta) >= 0.5).astype(int)
 
 
+def boundary(theta: Vector, x1: Vector) -> Vector:
+    """With two features: for each x1, the x2 at which the probability is 0.5."""
+    return -(theta[0] + theta[1] * x1) / theta[2]
+
+
+def softplus(z: Array) -> Array:
+    """log(1 + exp(z)) for each element of z, however large."""
+    return np.maximum(z, 0) + np.log(1 + np.exp(-np.abs(z)))
+
+
 def cost(theta: Vector, X: Matrix, y: Vector) -> float:
     """The mean log loss."""
     z = X @ theta  # (m,)
-    # -log(h) is log(1 + exp(-z)), and -log(1 - h) is log(1 + exp(z)).
-    return np.mean(y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z))
+    loss_if_1 = np.logaddexp(0, -z)  # -np.log(sigmoid(z)), in a form that cannot overflow
+    loss_if_0 = np.logaddexp(0, z)  # -np.log(1 - sigmoid(z)), likewise
+    return np.mean(y * loss_if_1 + (1 - y) * loss_if_0)
 
 
 def gradient(theta: Vector, X: Matrix, y: Vector) -> Vector:

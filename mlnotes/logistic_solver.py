@@ -11,7 +11,7 @@ import scipy
 from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
 
 SMALL = 2e7  # the most multiplications, m n², for which a Newton step is the cheaper way
-CURVATURE = 0.02  # a typical h (1 - h) near the optimum; it affects only the speed
+CURVATURE = 0.01  # a typical h (1 - h) near the optimum; it affects only the speed
 SEPARABLE = (
     "A boundary separates the labels, or some of them, without a mistake. The cost then keeps "
     "falling as theta grows, so lam=0 has no best theta. Pass a lam above 0, such as lam=1."
@@ -94,7 +94,8 @@ def _lbfgs(
         slopes = penalty * thetas - (wrong * signs.T) @ X
         return total + np.sum(penalty * thetas**2) / 2, (slopes @ basis).ravel()
 
-    options = {"ftol": 1e-11, "gtol": 0, "maxiter": 400}
+    # With no penalty Newton finishes the job, and must get it before the slope has vanished.
+    options = {"ftol": 1e-8 if penalty.any() else 1e-5, "gtol": 0, "maxiter": 400}
     found = scipy.optimize.minimize(
         cost_and_gradient, W.T.ravel(), jac=True, method="L-BFGS-B", options=options
     )
@@ -118,7 +119,8 @@ def _newton(A: Matrix, P: Matrix, w: Vector) -> Vector:
         gains = A @ move
         if free and gains.max() > 0.1 and gains.min() > -1e-9 * gains.max():
             raise ConvergenceError(SEPARABLE)  # this direction helps some examples, and hurts none
-        if -slope @ move <= 1e-12 * total and (not free or np.abs(gains).max() < 1e-3):
+        still = not free or (np.abs(gains) < 1e-3 * (1 + np.abs(A @ w))).all()
+        if still and -slope @ move <= 1e-12 * total:
             return w + move
         for length in 0.5 ** np.arange(40):
             trial = w + length * move
