@@ -3,12 +3,21 @@
 import numpy as np
 
 from mlnotes.arrays import Matrix, Vector, as_examples, as_labels, require_bias, require_positive
+from mlnotes.logistic import sigmoid
 from mlnotes.logistic_solver import solve
 
 
 def one_hot(y: Vector, classes: int) -> Matrix:
     """A row for each label: 1 in that label's column, and 0 in the others."""
     return (y[:, None] == np.arange(classes)).astype(float)  # (m, classes)
+
+
+def gradients(Theta: Matrix, X: Matrix, Y: Matrix, lam: float) -> Matrix:
+    """The regularized gradient of every class at once, in the shape of Theta."""
+    errors = sigmoid(X @ Theta) - Y  # (m, classes)
+    slopes = X.T @ errors / len(X)  # (n + 1, classes)
+    slopes[1:] += lam / len(X) * Theta[1:]  # row 0 holds the biases
+    return slopes
 
 
 def predict(Theta: Matrix, X: Matrix) -> Vector:

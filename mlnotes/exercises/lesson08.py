@@ -1,0 +1,420 @@
+"""Lesson 08: many classes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from mlnotes import logistic, multiclass
+from mlnotes.arrays import Matrix, Vector
+from mlnotes.exercises.inputs import SIZES, classification, numbers
+from mlnotes.exercises.spec import Exercise, Mistake
+from mlnotes.features import with_bias
+from mlnotes.logistic import cost, gradient, sigmoid
+
+
+def _penalized(rng: Generator) -> Iterator[tuple]:
+    for case, lam in zip(classification(rng), [3.0, 0.5, 10, 0.0, 1.5, 4.0]):
+        yield *case, lam
+
+
+regularized_cost = Exercise(
+    logistic.regularized_cost,
+    cases=_penalized,
+    hints=(
+        "It is lesson 05's `cost`, which this lesson has imported, plus a penalty.",
+        "The penalty adds up the squares of every parameter but the first: `theta[1:]`.",
+        "Add `lam / (2 * len(y))` times `np.sum(theta[1:] ** 2)` to `cost(theta, X, y)`.",
+    ),
+    also_right=lambda theta, X, y, lam: (
+        (lam * theta[1:] @ theta[1:] / 2 - np.log(abs(1 - y - sigmoid(X @ theta))).sum()) / len(y)
+    ),
+    mistakes=[
+        Mistake(
+            "penalized the bias",
+            "Your penalty includes `theta[0]`. The bias goes free.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta @ theta / (2 * len(y)),
+        ),
+        Mistake(
+            "left the ½ out of the penalty",
+            "Your penalty is twice the right one. It is divided by 2m.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / len(y),
+        ),
+        Mistake(
+            "left m out of the penalty",
+            "Your penalty is not divided by the number of examples.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / 2,
+        ),
+        Mistake(
+            "multiplied the penalty by m",
+            "Your penalty is multiplied by m. Python reads `lam / 2 * m` as `(lam / 2) * m`.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / 2 * len(y),
+        ),
+        Mistake(
+            "squared the sum of the parameters",
+            "You add the parameters up and then square, so they can cancel. Square each first.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:].sum() ** 2 / (2 * len(y)),
+        ),
+        Mistake(
+            "did not square the parameters",
+            "Your penalty adds up the parameters themselves. It needs their squares.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:].sum() / (2 * len(y)),
+        ),
+        Mistake(
+            "left out the penalty",
+            "This is the plain log loss: `lam` has no effect.",
+            lambda theta, X, y, lam: cost(theta, X, y),
+        ),
+        Mistake(
+            "subtracted the penalty",
+            "Your penalty lowers the cost. Does a minus in front of the log loss cover it too?",
+            lambda theta, X, y, lam: cost(theta, X, y) - lam * theta[1:] @ theta[1:] / (2 * len(y)),
+        ),
+    ],
+)
+
+
+def _pull(theta: Matrix) -> Matrix:
+    """Theta, with 0 in place of each bias."""
+    return np.concatenate([0 * theta[:1], theta[1:]])
+
+
+regularized_gradient = Exercise(
+    logistic.regularized_gradient,
+    cases=_penalized,
+    hints=(
+        "Start from lesson 05's `gradient`, which this lesson has imported.",
+        "Every slope but the first gains λ/m times its own parameter.",
+        "With `slope = gradient(theta, X, y)`, add `lam / len(y) * theta[1:]` to `slope[1:]`.",
+    ),
+    also_right=lambda theta, X, y, lam: (
+        ((sigmoid(X @ theta) - y) @ X + lam * _pull(theta)) / len(y)
+    ),
+    mistakes=[
+        Mistake(
+            "penalized the bias",
+            "Only your first slope is wrong: the bias has no penalty.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * theta,
+        ),
+        Mistake(
+            "kept the ½ in the penalty's slope",
+            "The penalty's part is half the right size. The 2 from the square cancels the ½.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam / (2 * len(y)) * _pull(theta),
+        ),
+        Mistake(
+            "left m out of the penalty",
+            "The penalty's part is not divided by the number of examples.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam * _pull(theta),
+        ),
+        Mistake(
+            "squared the parameters",
+            "You add the squares of the parameters. The cost has those; its slope does not.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * _pull(theta) ** 2,
+        ),
+        Mistake(
+            "summed the parameters",
+            "Every slope gains the sum of the parameters. Each should gain only its own.",
+            lambda theta, X, y, lam: (
+                gradient(theta, X, y) + lam / len(y) * _pull(np.full(len(theta), theta[1:].sum()))
+            ),
+        ),
+        Mistake(
+            "subtracted the penalty's slope",
+            "The penalty's part has the wrong sign. A gradient points uphill, away from 0.",
+            lambda theta, X, y, lam: gradient(theta, X, y) - lam / len(y) * _pull(theta),
+        ),
+        Mistake(
+            "left out the penalty",
+            "This is the plain gradient: `lam` has no effect.",
+            lambda theta, X, y, lam: gradient(theta, X, y),
+        ),
+    ],
+)
+
+
+def _labelings(rng: Generator) -> Iterator[tuple]:
+    yield np.array([2, 0, 1, 2]), 3
+    yield np.array([1, 0, 1]), 4
+    yield np.array([3]), 5
+    yield rng.permutation([0, 0, 0, 1, 1, 0, 1]), 2
+
+
+def _columns_set(y: Vector, classes: int) -> Matrix:
+    return np.tile(np.isin(np.arange(classes), y), (len(y), 1))
+
+
+one_hot = Exercise(
+    multiclass.one_hot,
+    cases=_labelings,
+    hints=(
+        "The result has a row for each label, and a column for each class.",
+        "Start from `np.zeros((len(y), classes))`, and set one element in each row.",
+        "For each `i`, set `Y[i, y[i]] = 1`. Or compare `y[:, None]` with `np.arange(classes)`.",
+    ),
+    also_right=lambda y, classes: np.eye(classes, dtype=int)[y],
+    mistakes=[
+        Mistake(
+            "counted the classes in y",
+            "You take the number of columns from `y`, where some classes may not occur. "
+            "Use `classes`.",
+            lambda y, classes: np.eye(y.max() + 1)[y],
+        ),
+        Mistake(
+            "kept only the classes that occur",
+            "You make a column only for the classes that occur in `y`. Use `classes`.",
+            lambda y, classes: y[:, None] == np.unique(y),
+        ),
+        Mistake(
+            "counted classes from 1",
+            "Each 1 is a column too far left. Labels count from 0, as columns do.",
+            lambda y, classes: np.eye(classes)[y - 1],
+        ),
+        Mistake(
+            "set whole columns",
+            "Every row is the same: `Y[:, y] = 1` fills whole columns. Pair each row with its "
+            "own label.",
+            _columns_set,
+        ),
+        Mistake(
+            "stored the label itself",
+            "The right places hold the label. They should hold 1.",
+            lambda y, classes: np.eye(classes)[y] * y[:, None],
+        ),
+    ],
+)
+
+
+def _all_classes(rng: Generator) -> Iterator[tuple]:
+    Theta = np.array([[1.0, 0.0, -1.0], [-1.0, 2.0, 0.5]])
+    yield Theta, with_bias(np.array([1.0, 0.0, 2.0, -1.0])), np.eye(3)[[1, 0, 1, 2]], 2.0
+    for (m, n), k, lam in zip(SIZES, [4, 2, 3, 3, 4], [0.5, 10, 0.0, 1.5, 4.0]):
+        Y = np.eye(k)[rng.integers(k, size=m)]
+        yield numbers(rng, n + 1, k, scale=0.6), with_bias(numbers(rng, m, n)), Y, lam
+
+
+def _summed(Theta: Matrix, X: Matrix, Y: Matrix) -> Matrix:
+    return X.T @ (sigmoid(X @ Theta) - Y)
+
+
+gradients = Exercise(
+    multiclass.gradients,
+    cases=_all_classes,
+    hints=(
+        "Write `regularized_gradient` out in full, with `Theta` for `theta` and `Y` for `y`.",
+        "The errors are (m, classes), so `X.T @ errors` has the shape of `Theta`. The biases "
+        "are its first row.",
+        "`slopes = X.T @ (sigmoid(X @ Theta) - Y) / len(X)`. Then add `lam / len(X) * Theta[1:]` "
+        "to `slopes[1:]`.",
+    ),
+    also_right=lambda Theta, X, Y, lam: np.column_stack(
+        [logistic.regularized_gradient(theta, X, y, lam) for theta, y in zip(Theta.T, Y.T)]
+    ),
+    mistakes=[
+        Mistake(
+            "penalized the biases",
+            "Only your first row is wrong. It belongs to the biases, which have no penalty.",
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * Theta) / len(X),
+        ),
+        Mistake(
+            "spared a column instead of a row",
+            "You spare the first column, which is class 0. The biases are the first row.",
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * _pull(Theta.T).T) / len(X),
+        ),
+        Mistake(
+            "left out the penalty",
+            "These are the plain gradients: `lam` has no effect.",
+            lambda Theta, X, Y, lam: _summed(Theta, X, Y) / len(X),
+        ),
+        Mistake(
+            "left m out of the penalty",
+            "The penalty's part is not divided by the number of examples.",
+            lambda Theta, X, Y, lam: _summed(Theta, X, Y) / len(X) + lam * _pull(Theta),
+        ),
+        Mistake(
+            "kept the ½ in the penalty's slope",
+            "The penalty's part is half the right size. The 2 from the square cancels the ½.",
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam / 2 * _pull(Theta)) / len(X),
+        ),
+        Mistake(
+            "left out the sigmoid",
+            "Your errors come from the scores. They should come from the probabilities.",
+            lambda Theta, X, Y, lam: (X.T @ (X @ Theta - Y) + lam * _pull(Theta)) / len(X),
+        ),
+        Mistake(
+            "took m from the size of Y",
+            "You divide by the number of elements in `Y`. m is the number of its rows.",
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * _pull(Theta)) / Y.size,
+        ),
+    ],
+)
+
+
+def _contests(rng: Generator) -> Iterator[tuple]:
+    Theta = np.array([[1.0, 0.0, -4.0], [-1.0, 1.0, 2.0]])
+    yield Theta, with_bias(np.array([0.0, 2.0, 5.0, 0.25]))
+    yield np.array([[-3.0, -1.0, -2.0], [-1.0, -1.0, -1.0]]), with_bias(np.array([1.0]))
+    for (m, n), k in zip(SIZES, [4, 2, 3, 3, 5]):
+        unequal = 0.001 * np.arange(k)  # no ties
+        yield (
+            numbers(rng, n + 1, k, scale=0.6) + np.outer(np.eye(n + 1)[0], unequal),
+            with_bias(numbers(rng, m, n)),
+        )
+
+
+predict = Exercise(
+    multiclass.predict,
+    cases=_contests,
+    hints=(
+        "`X @ Theta` has a row for each example, and a column for each class.",
+        "You want the place of each row's largest score, not the score itself.",
+        "Take `np.argmax` of the scores, with `axis=1`.",
+    ),
+    also_right=lambda Theta, X: [list(row).index(max(row)) for row in sigmoid(X @ Theta)],
+    mistakes=[
+        Mistake(
+            "returned the top score",
+            "This is each row's highest score. Return its place, which is the class.",
+            lambda Theta, X: np.max(X @ Theta, axis=1),
+        ),
+        Mistake(
+            "returned the top probability",
+            "This is each row's highest probability. Return its place, which is the class.",
+            lambda Theta, X: np.max(sigmoid(X @ Theta), axis=1),
+        ),
+        Mistake(
+            "searched down the columns",
+            "You find the best example for each class. Search along the other axis.",
+            lambda Theta, X: np.argmax(X @ Theta, axis=0),
+        ),
+        Mistake(
+            "picked the lowest score",
+            "You pick the class with the lowest score. The highest wins.",
+            lambda Theta, X: np.argmin(X @ Theta, axis=1),
+        ),
+        Mistake(
+            "thresholded at 0.5",
+            "You ask which probabilities pass 0.5, but several may, or none. Compare them with "
+            "each other.",
+            lambda Theta, X: np.argmax(X @ Theta >= 0, axis=1),
+        ),
+        Mistake(
+            "counted classes from 1",
+            "Every class is one too high. Labels count from 0, as columns do.",
+            lambda Theta, X: np.argmax(X @ Theta, axis=1) + 1,
+        ),
+    ],
+)
+
+
+def _verdicts(rng: Generator) -> Iterator[tuple]:
+    yield np.array([0, 0, 0, 1]), np.array([0, 1, 1, 1]), 2
+    yield np.array([1]), np.array([0]), 3
+    yield rng.integers(4, size=12), rng.integers(4, size=12), 4
+
+
+def _counts(y: Vector, predicted: Vector, classes: int) -> Matrix:
+    return np.eye(classes)[y].T @ np.eye(classes)[predicted]
+
+
+confusion = Exercise(
+    multiclass.confusion,
+    cases=_verdicts,
+    hints=(
+        "Start from a square of zeros, and keep a tally.",
+        "Each example adds 1 to one cell. Its true class picks the row.",
+        "Loop over `zip(y, predicted)`, and add 1 to `counts[truth, guess]`.",
+    ),
+    also_right=_counts,
+    mistakes=[
+        Mistake(
+            "put the true class in the columns",
+            "Your table is transposed. The true class picks the row.",
+            lambda y, predicted, classes: _counts(predicted, y, classes),
+        ),
+        Mistake(
+            "counted each cell once",
+            "No count passes 1. `= 1` does that, and so does `counts[y, predicted] += 1` with "
+            "whole arrays, which adds to a repeated cell only once. Add example by example.",
+            lambda y, predicted, classes: _counts(y, predicted, classes) > 0,
+        ),
+        Mistake(
+            "counted only the right answers",
+            "Only the diagonal is filled in. Each mistake has its cell too.",
+            lambda y, predicted, classes: _counts(y, predicted, classes) * np.eye(classes),
+        ),
+        Mistake(
+            "counted only the mistakes",
+            "The diagonal is empty. It should count the right answers.",
+            lambda y, predicted, classes: _counts(y, predicted, classes) * (1 - np.eye(classes)),
+        ),
+        Mistake(
+            "counted the classes in y",
+            "You take the table's size from the labels, where some classes may not occur. "
+            "Use `classes`.",
+            lambda y, predicted, classes: _counts(y, predicted, max(*y, *predicted) + 1),
+        ),
+    ],
+)
+
+
+def _score_rows(rng: Generator) -> Iterator[tuple]:
+    yield (np.array([[2.0, 1.0, 0.0], [0.0, 0.0, 0.0]]),)
+    for shape in [(3, 3), (1, 4), (4, 2)]:
+        yield (numbers(rng, *shape, scale=2),)
+    yield (np.array([[1000.0, 999.0, 0.0], [-1000.0, -1001.0, -1000.0]]),)
+
+
+def _shares(A: Matrix, axis: int | None = 1) -> Matrix:
+    return A / A.sum(axis=axis, keepdims=True)
+
+
+softmax = Exercise(
+    multiclass.softmax,
+    cases=_score_rows,
+    hints=(
+        "Three stages: lower each row so that its top score is 0, take `np.exp`, and divide each "
+        "row by its own sum.",
+        "With `axis=1, keepdims=True`, a maximum or sum has shape (m, 1), which spreads along "
+        "the rows.",
+        "`powers = np.exp(Z - Z.max(axis=1, keepdims=True))`. Divide it by its sum, taken the "
+        "same way.",
+    ),
+    also_right=lambda Z: [np.exp(row - np.logaddexp.reduce(row)) for row in Z],
+    mistakes=[
+        Mistake(
+            "overflowed on large scores",
+            "This is right for small scores, but e¹⁰⁰⁰ overflows. Subtract each row's largest "
+            "score first.",
+            lambda Z: _shares(np.exp(Z)),
+        ),
+        Mistake(
+            "subtracted one maximum from every row",
+            "You subtract the largest score of the whole matrix, so a row far below it becomes "
+            "0 / 0. Each row needs its own.",
+            lambda Z: _shares(np.exp(Z - Z.max())),
+        ),
+        Mistake(
+            "divided by the sum of everything",
+            "Your whole matrix adds up to 1. Each row should.",
+            lambda Z: _shares(np.exp(Z - Z.max()), None),
+            spot=lambda P, Z: len(Z) > 1 and P.shape == Z.shape and np.isclose(P.sum(), 1),
+        ),
+        Mistake(
+            "normalized the columns",
+            "Your columns add up to 1. Each row should, since a row is one example.",
+            lambda Z: _shares(np.exp(Z - Z.max(axis=0)), 0),
+            spot=lambda P, Z: P.shape == Z.shape and np.allclose(P.sum(axis=0), 1),
+        ),
+        Mistake(
+            "dropped the axis of the row sums",
+            "A flat (m,) array of row sums or maxima is matched with the columns, not the rows. "
+            "Keep it as a column, with `keepdims=True`.",
+            lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1),
+        ),
+        Mistake(
+            "did not divide",
+            "Your rows do not add up to 1. Divide each by its sum.",
+            lambda Z: np.exp(Z - Z.max(axis=1, keepdims=True)),
+        ),
+    ],
+)

@@ -1,0 +1,84 @@
+"""The lab that shows each class's weights as a picture."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from mlnotes import multiclass
+from mlnotes.arrays import Matrix, Vector
+from mlnotes.labs.controls import Slider
+from mlnotes.labs.engine import Lab
+from mlnotes.logistic import sigmoid
+from mlnotes.metrics import accuracy
+from mlnotes.plots import lesson08 as plots
+from mlnotes.plots import style
+from mlnotes.plots.style import BLUE, GREEN, INK, RED, panels
+
+
+def weights(
+    models: Mapping[float, Matrix],
+    train: tuple[Matrix, Vector],
+    validation: tuple[Matrix, Vector],
+    predict: Callable = multiclass.predict,
+) -> Lab:
+    """`models` holds a trained Theta for each of some values of λ, a factor of ten apart."""
+    lams, (X, y) = sorted(models), validation
+    scores = {
+        lam: [accuracy(labels, predict(Theta, rows)) for rows, labels in (train, validation)]
+        for lam, Theta in models.items()
+    }
+    figure, unused = panels(width=style.WIDTH, height=3.6)
+    unused.remove()
+    axes = figure.subplot_mosaic("www;cdb", height_ratios=[1, 1.7], width_ratios=[2, 1, 2])
+    pictures = plots.draw_weights(axes["w"], models[lams[0]])
+    axes["w"].set_title("The weights: ink on orange raises the score, and ink on blue lowers it")
+    for k in range(10):
+        axes["w"].text((k + 0.5) * plots.PITCH, plots.PITCH, str(k), ha="center", va="top")
+    percents = 100 * np.array([scores[lam] for lam in lams])
+    axes["c"].semilogx(lams, percents[:, 0], "o-", color=style.TRAIN, label="training")
+    axes["c"].semilogx(lams, percents[:, 1], "s--", color=style.VALIDATION, label="validation")
+    axes["c"].set(xlabel="λ (log scale)", ylabel="accuracy (%)")
+    axes["c"].set_xticks(lams, [f"{lam:g}" for lam in lams])
+    axes["c"].minorticks_off()
+    axes["c"].legend(loc="lower left")
+    here = axes["c"].axvline(lams[0], color=INK, linewidth=1)
+    digit = plots.draw_ink(axes["d"], X[:1], 1)
+    axes["d"].set_title("A validation digit")
+    bars = axes["b"].bar(range(10), np.zeros(10))
+    axes["b"].set(xticks=range(10), ylim=(0, 1), xlabel="classifier", ylabel="probability")
+
+    def draw(lam: float, example: int) -> str:
+        lam = min(lams, key=lambda trained: abs(np.log(trained / lam)))
+        Theta, row = models[lam], X[example : example + 1]
+        said = predict(Theta, row)[0]
+        pictures.set_data(plots.weight_pictures(Theta))
+        digit.set_data(plots.mosaic(row, 1))
+        here.set_xdata([lam, lam])
+        for k, (bar, probability) in enumerate(zip(bars, sigmoid(row[0] @ Theta))):
+            bar.set(
+                height=probability, color=BLUE if k != said else GREEN if k == y[example] else RED
+            )
+        return (
+            f"λ = {lam:g}: {scores[lam][0]:.1%} right in training, and {scores[lam][1]:.1%} in "
+            f"validation. The largest weight has size {np.abs(Theta[1:]).max():.2g}.\n"
+            f"This {y[example]} is {'read' if said == y[example] else 'misread'} as {said}."
+        )
+
+    middle = lams[len(lams) // 2]
+    misread = int(np.argmax(multiclass.predict(models[middle], X[:200]) != y[:200]))
+    return Lab(
+        figure,
+        [pictures, digit, here, *bars],
+        draw,
+        alt="Ten pictures of weights, accuracy against λ, and ten probabilities for one digit.",
+        controls={
+            "lam": Slider("penalty λ", lams[0], lams[-1], middle, step=1, log=True),
+            "example": Slider("validation digit", 0, 199, 0),
+        },
+        presets={
+            "Memorizing": {"lam": lams[0]},
+            "Balanced": {"lam": middle},
+            "Blurred": {"lam": lams[-1]},
+            "A misread digit": {"example": misread},
+        },
+    )
