@@ -27,8 +27,8 @@ def solve(X: Matrix, y: Vector, lams: Vector) -> Matrix:
             gram += block.T @ block
             moment += target[start : start + BLOCK] @ block
         # A constant column has nothing left but the rounding error of its mean.
-        varies = gram.diagonal() > m * (m * NOISE * mean) ** 2
-        weights = _normal(gram, moment, lams) if (varies | (mean == 0)).all() else None
+        constant = gram.diagonal() < m * (m * NOISE * mean) ** 2
+        weights = None if constant.any() else _normal(gram, moment, lams)
     else:  # The weights are a mix of the rows, so m equations are enough.
         centered = X - mean
         gram = centered @ centered.T
@@ -36,7 +36,9 @@ def solve(X: Matrix, y: Vector, lams: Vector) -> Matrix:
         mixes = _normal(gram + gram.trace() / m**2, target, lams)
         weights = None if mixes is None or m == 1 else mixes @ centered
     if weights is None:
-        weights = _careful(X, target, lams)
+        weights, varies = np.zeros((len(lams), n)), (X != X[0]).any(axis=0)
+        if varies.any():
+            weights[:, varies] = _careful(X if varies.all() else X[:, varies], target, lams)
     thetas = np.column_stack([y.mean() - weights @ mean, weights])
     if not np.isfinite(thetas).all():
         raise ConvergenceError("The parameters overflow. Rescale X or y.")
@@ -69,9 +71,8 @@ def _careful(X: Matrix, target: Vector, lams: Vector) -> Matrix:
     """The weights by orthogonal transformations, for X that is singular or nearly so."""
     m, n = X.shape
     size = np.abs(X).max(axis=0)
-    size[size == 0] = 1
     table = np.empty((m, n + 1), order="F")
-    np.subtract(X, X[0], out=table[:, :n])  # leaves a constant column exactly zero
+    np.subtract(X, X[0], out=table[:, :n])  # centering twice leaves no rounding in the mean
     table[:, :n] -= table[:, :n].mean(axis=0)
     table[:, :n] /= size
     table[:, n] = target
@@ -97,7 +98,7 @@ def _careful(X: Matrix, target: Vector, lams: Vector) -> Matrix:
 def _svd(A: Matrix) -> tuple[Array, Array, Array]:
     """The thin SVD. Where the columns differ greatly in size, Jacobi's method keeps every digit."""
     sizes = np.abs(A).max(axis=0)
-    if sizes.max() <= 1e3 * sizes.min(initial=np.inf, where=sizes > 0):
+    if sizes.max() <= 1e4 * sizes.min():
         return np.linalg.svd(A, full_matrices=False)
     wide = len(A) < A.shape[1]
     s, U, V, work, _, failed = scipy.linalg.lapack.dgejsv(A.T if wide else A, joba=2, jobr=0)

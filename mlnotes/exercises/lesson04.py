@@ -69,6 +69,13 @@ column_scales = Exercise(
             lambda X: (X.mean(axis=0), np.maximum(X.std(axis=0), 1)),
         ),
         Mistake(
+            "added a tiny number to every deviation",
+            "A constant column gets a tiny deviation, so any new value there would be scaled to "
+            "something huge. Report exactly 1 for it.",
+            lambda X: (X.mean(axis=0), X.std(axis=0) + 1e-8),
+            spot=lambda got, X: ((X.std(axis=0) == 0) & (got[1] > 0) & (got[1] < 1e-3)).any(),
+        ),
+        Mistake(
             "divided by m - 1",
             "Your variance divides by m − 1, as statisticians often do. Here it is a plain mean.",
             lambda X: (X.mean(axis=0), X.std(axis=0, ddof=1)),
@@ -82,7 +89,6 @@ def _new_and_old(rng: Generator) -> Iterator[tuple[Matrix, Matrix]]:
     yield np.array([[7.0, 10.0], [4.0, 25.0]]), next(_tables(rng))[0]
     for (X_train,) in list(_tables(rng))[1:]:
         yield numbers(rng, 3, X_train.shape[1], scale=4), X_train
-    yield np.array([[2, 5]]), np.array([[1, 7], [2, 0], [6, 3]])
 
 
 def _deviation(X: Matrix) -> Vector:
@@ -262,6 +268,16 @@ normal_equation = Exercise(
             "X itself is not square, so it has no inverse: no line passes through every point. "
             "Solve the equation that has Xᵀ on both sides.",
             lambda X, y: np.linalg.solve(X, y),
+        ),
+        Mistake(
+            "left Xᵀ off the right-hand side",
+            "The right-hand side is Xᵀy, with one number for each parameter, and not y itself.",
+            lambda X, y: np.linalg.solve(X.T @ X, y),
+        ),
+        Mistake(
+            "put the transpose second",
+            "X Xᵀ has a row for each example. You need XᵀX, with a row for each parameter.",
+            lambda X, y: np.linalg.inv(X @ X.T) @ X.T @ y,
         ),
         Mistake(
             "used * for @",

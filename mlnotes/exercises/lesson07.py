@@ -73,6 +73,11 @@ best_addition = Exercise(
             lambda *given: np.argmin(np.delete(_scores(*given), given[-1])),
         ),
         Mistake(
+            "left out the bias column",
+            "`fit` and `cost` need the column of ones. Pick the columns first, then add it.",
+            lambda X, y, X_val, y_val, chosen: linear.fit(X, y),
+        ),
+        Mistake(
             "picked the highest cost",
             "This column gives the highest validation cost. A lower cost is better.",
             lambda *given: _lowest(-_scores(*given), given[-1]),
@@ -224,7 +229,7 @@ regularized_gradient = Exercise(
 
 def _decays(rng: Generator) -> Iterator[tuple]:
     yield np.array([10.0, 10.0]), np.array([2.0, 4.0]), 0.5, 2.0, 10
-    yield np.array([3, -5, 2]), np.array([0.5, 0.0, -1.0]), 0.1, 3.0, 4
+    yield np.array([3.0, -5.0, 2.0]), np.array([0.5, 0.0, -1.0]), 0.1, 3.0, 4
     for n, rate, lam, m in [(4, 0.3, 5.0, 7), (3, 0.2, 0.0, 5), (2, 0.4, 9.0, 1)]:
         yield numbers(rng, n), numbers(rng, n, scale=3), rate, lam, m
 
@@ -289,7 +294,7 @@ def _systems(rng: Generator) -> Iterator[tuple]:
 
 
 def _solved(X: Matrix, y: Vector, added: Matrix | float) -> Vector:
-    return np.linalg.pinv(X.T @ X + added) @ X.T @ y
+    return np.linalg.solve(X.T @ X + added, X.T @ y)
 
 
 def _weights_only(X: Matrix) -> Matrix:
@@ -305,7 +310,7 @@ regularized_normal_equation = Exercise(
         "Start from `L = np.eye(X.shape[1])` and set `L[0, 0]` to 0. Then `np.linalg.solve` with "
         "`X.T @ X + lam * L` and `X.T @ y`.",
     ),
-    also_right=lambda X, y, lam: _solved(X, y, lam * _weights_only(X)),
+    also_right=lambda X, y, lam: np.linalg.pinv(X.T @ X + lam * _weights_only(X)) @ X.T @ y,
     mistakes=[
         Mistake(
             "penalized the bias",

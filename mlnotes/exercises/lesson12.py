@@ -149,6 +149,11 @@ train_and_validate = Exercise(
             lambda X, y, X_val, *rest: _scaled_by(np.vstack([X, X_val]), X, y, X_val, *rest),
         ),
         Mistake(
+            "lost the bias column",
+            "`fit` finds no column of ones. Add it after standardizing, which turns ones to zeros.",
+            lambda X, y, X_val, y_val, lam: linear.fit(standardize(X, X), y, lam),
+        ),
+        Mistake(
             "did not standardize",
             "The columns are not standardized, so the penalty depends on their units.",
             _costs,
@@ -385,6 +390,13 @@ cross_validate = Exercise(
             lambda X, y, groups, lam: _turns(
                 X, y, [np.delete(np.arange(len(y)), g) for g in groups], lam
             )[:, 1].mean(),
+        ),
+        Mistake(
+            "deleted from X without an axis",
+            "Without `axis=0`, `np.delete` flattens `X` and removes single numbers, not rows.",
+            lambda X, y, groups, lam: selection.train_and_validate(
+                np.delete(X, groups[0]), np.delete(y, groups[0]), X[groups[0]], y[groups[0]], lam
+            ),
         ),
         Mistake(
             "averaged the training costs",

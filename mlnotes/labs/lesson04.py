@@ -11,7 +11,7 @@ from mlnotes.labs.engine import Lab
 from mlnotes.plots.style import BLUE, GRAY, INK, MODEL, panels
 
 MAX_STEPS = 60
-START = np.array([-120.0, -60.0])
+START = np.array([320.0, -10.0])
 RINGS = np.array([150, 600, 2400, 9600, 38400])  # costs above the lowest, each 4 times the last
 NEAR = 1.0  # a cost this far above the lowest counts as arrived
 

@@ -13,7 +13,7 @@ from mlnotes.plots import lesson07 as plots
 from mlnotes.plots.style import GRAY, MODEL, panels
 
 MAX_DEGREE = 12
-LAMS = np.geomspace(1e-6, 1e4, 61)
+LAMS = np.geomspace(1e-4, 1e4, 49)
 CLOSE = 1.1  # a validation cost within this factor of the lowest is a good fit
 
 
@@ -37,13 +37,13 @@ def penalty(
     grid = plots.draw_sales(left, known, unseen)
     left.set(ylabel="price ($1,000)", title="The curve")
     middle.set_yscale("symlog", linthresh=10)
-    middle.set(xlim=(0.3, MAX_DEGREE + 0.7), ylim=(-3e5, 3e5), title="The weights")
+    middle.set(xlim=(0.3, MAX_DEGREE + 0.7), ylim=(-2e4, 2e4), title="The weights")
     middle.set(xlabel="power of x", ylabel="weight (log scale)", xticks=[1, 4, 8, 12])
     middle.set_yticks([-1e4, -100, 0, 100, 1e4], ["−10,000", "−100", "0", "100", "10,000"])
     middle.axhline(0, color=GRAY, linewidth=0.6)
-    right.set(xscale="log", xlim=(7e-7, 1.4e4), xlabel=plots.LAMBDA, title="The costs")
+    right.set(xscale="log", xlim=(7e-5, 1.4e4), xlabel=plots.LAMBDA, title="The costs")
     training, validation = plots.draw_costs(right, LAMS, sweep(1))
-    plots.log_costs(right, [200, 1000, 5000, 30_000])
+    plots.log_costs(right, [200, 500, 1000, 2000, 5000, 15_000])
     right.legend(loc="lower right")
     (curve,) = left.plot([], [], color=MODEL, linewidth=2.2)
     (bars,) = middle.plot([], [], color=MODEL, linewidth=6, solid_capstyle="butt")
@@ -78,12 +78,12 @@ def penalty(
         alt="A polynomial through a few sales, its weights, and its costs at every λ.",
         controls={
             "degree": Slider("degree", 1, MAX_DEGREE, 10),
-            "lam": Slider("penalty λ", 1e-6, 1e4, 1e-4, step=0.125, log=True),
+            "lam": Slider("penalty λ", 1e-4, 1e4, 1e-3, step=0.125, log=True),
         },
         presets={
-            "Overfit": {"lam": 1e-6},
+            "Overfit": {"lam": 1e-4},
             "Tamed": {"lam": 3},
             "Underfit": {"lam": 1000},
-            "Just a line": {"degree": 1, "lam": 1e-6},
+            "Tamed, degree 3": {"degree": 3, "lam": 3},
         },
     )

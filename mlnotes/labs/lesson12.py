@@ -14,7 +14,7 @@ from mlnotes.plots import lesson12 as plots
 from mlnotes.plots.lesson07 import draw_costs, log_costs
 from mlnotes.plots.style import GRAY, MODEL, TRAIN, VALIDATION, panels
 
-WIDE_GAP = 1.5  # a validation cost this many times the training cost
+NARROW_GAP, WIDE_GAP = 1.25, 1.5  # the validation cost over the training cost
 
 
 def clinic(
@@ -88,6 +88,11 @@ def clinic(
 def diagnosis(train: float, validation: float, goal: float) -> str:
     if validation <= goal:
         return "Healthy: the validation cost meets the goal."
+    if train <= goal and validation < NARROW_GAP * train:
+        return (
+            "Borderline: the gap is narrow, and the training cost leaves little room under the "
+            "goal. It needs a freer model, and perhaps more examples too."
+        )
     if train <= goal:
         return (
             "High variance: it meets the goal only on sales that it has seen. "

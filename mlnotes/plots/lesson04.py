@@ -34,6 +34,7 @@ def clues(houses: Table, rows: int) -> Picture:
         x = houses.column(name)[:rows]
         ax.scatter(x, houses.y[:rows], s=6, color=BLUE, alpha=0.25, linewidths=0)
         ax.set_xlabel(label)
+        ax.locator_params(axis="x", nbins=4, integer=True, steps=[1, 2, 5, 10])
     axes[0].set(ylabel=PRICE, ylim=(0, None))
     return picture(figure, "Price against living area, year built, garage size and bedrooms.")
 
@@ -45,6 +46,7 @@ def ranges(before: Matrix, after: Matrix, names: Sequence[str]) -> Picture:
         ax.plot(X.mean(axis=0), names, "o", color=INK, markersize=3.5)
     axes[0].set(title="As measured", xlabel="square feet, years or counts")
     axes[1].set(title="Standardized", xlabel="standard deviations from the mean")
+    axes[0].locator_params(axis="x", nbins=4)
     axes[0].invert_yaxis()
     return picture(figure, "The raw features' ranges differ hugely. Standardized, they are alike.")
 
@@ -54,7 +56,7 @@ def race(costs: Mapping[float, Sequence[float]]) -> Picture:
     for (rate, curve), color in zip(costs.items(), [*CLASSES[:5], INK, MODEL]):
         ax.plot(np.minimum(curve, 1e6), color=color, label=f"α = {rate:g}")
     ax.set(xlabel="step", ylabel="cost J (log scale)", yscale="log", ylim=(500, 6e4))
-    figure.legend(loc="outside right upper", reverse=False)
+    figure.legend(loc="outside right upper")
     return picture(figure, "Larger rates bring the cost down faster, until the largest shoots up.")
 
 
