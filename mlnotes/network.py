@@ -22,6 +22,7 @@ from mlnotes.arrays import (
 )
 from mlnotes.features import with_bias
 from mlnotes.logistic import sigmoid
+from mlnotes.multiclass import one_hot
 
 MAX_ROUNDS = 1000
 
@@ -131,18 +132,23 @@ def fit(
     hidden: Sequence[int] = (25,),
     lam: float = 0.1,
     rng: Generator | None = None,
+    classes: int | None = None,
 ) -> list[Matrix]:
     """Layers at which `cost` has stopped falling, for labels y and these hidden layers' sizes.
 
-    There is an output for each class. With no `rng`, the result is the same every time.
+    There is an output for each class: give `classes` if the highest may be missing from y. With
+    no `rng`, the result is the same every time.
     """
     X = as_examples(X)
-    y = as_labels(y, len(X), classes=max(len(X), 2))
+    y = as_labels(y, len(X), classes)
+    if not classes and y.max() >= len(y):
+        raise ValueError(f"y holds the label {y.max()}: that is more classes than examples.")
+    Y = one_hot(y, classes or y.max() + 1).astype(np.float32)
     require_positive(lam=lam, or_zero=True)
     if np.ndim(hidden) != 1 or not all(isinstance(k, int | np.integer) and k > 0 for k in hidden):
         raise ValueError(f"hidden must list each layer's units, as in [25], not {hidden!r}.")
     rng = rng or np.random.default_rng(0)
-    layers = [w.astype(np.float32) for w in initialize([X.shape[1], *hidden, y.max() + 1], rng)]
+    layers = [w.astype(np.float32) for w in initialize([X.shape[1], *hidden, Y.shape[1]], rng)]
     # Descent is far quicker on centered inputs, so train tanh units on features within ±1. As
     # tanh(z) = 2 sigmoid(2z) - 1, that is a sigmoid network whose weights are `gains` times ours.
     center, spread = X.mean(axis=0), np.ptp(X, axis=0)
@@ -152,7 +158,6 @@ def fit(
     gains = [np.r_[0, d * s * np.ones(w.shape[1] - 1)] for w, d, s in zip(layers, doubles, scales)]
     penalties = [(lam / len(X) * gain * gain).astype(np.float32) for gain in gains]
     inputs = np.divide(X - center, spread, out=np.empty(X.shape, np.float32))
-    Y = (y[:, None] == np.arange(y.max() + 1)).astype(np.float32)
     settled = any(islice(training.settle(layers, inputs, Y, penalties, rng), MAX_ROUNDS))
     fitted = [layer * gain for layer, gain in zip(layers, gains)]
     for new, layer, double, middle in zip(fitted, layers, doubles, centers):

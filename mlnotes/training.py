@@ -64,10 +64,12 @@ def settle(
     lowers it by less than 1% halves the rate, and the fourth such round is the last.
     """
     batches = -(-len(X) // 128)
+    # A small network can rest on a plateau for a while, and its steps are cheap: wait longer.
+    steps = np.clip(1_000_000 // sum(layer.size for layer in layers), 40, 400)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     rate, best, stalls, clock = 0.15, np.inf, 0, count(1)
     while True:
-        passes = [rng.permutation(len(X)) for _ in range(-(-40 // batches))]  # 40 steps or more
+        passes = [rng.permutation(len(X)) for _ in range(-(-steps // batches))]
         cost = 0.0
         for rows in (rows for order in passes for rows in np.array_split(order, batches)):
             gradients, Z = slopes(layers, X[rows], Y[rows], TANH)

@@ -1,0 +1,92 @@
+"""The driving lab."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from mlnotes import driving, network
+from mlnotes.arrays import Matrix, Vector
+from mlnotes.data import road
+from mlnotes.labs.controls import Choice, Slider
+from mlnotes.labs.engine import Lab
+from mlnotes.plots import lesson11 as plots
+from mlnotes.plots.style import BLUE, INK, MODEL, PALE, panels
+
+TRACKS = (2, 4, 5, 6)  # neither the training tracks nor the test track
+FARTHEST = 380
+
+
+def ride(
+    drivers: Mapping[str, list[Matrix]],
+    directions: Vector,
+    drive: Callable = driving.drive,
+    blend: Callable = driving.blend,
+) -> Lab:
+    """A network at the wheel: the car from above, its camera, and its outputs."""
+    figure, spare = panels(2, height=3.9)
+    for ax in spare:
+        ax.remove()
+    axes = figure.subplot_mosaic("MC;MO", height_ratios=[1.5, 1])
+    world, outputs = axes["M"], axes["O"]
+    plots.draw_world(world, "From above")
+    (asphalt,) = world.fill(*plots.outline(road.track(TRACKS[0])).T, color=PALE, linewidth=0)
+    (trail,) = world.plot([], [], color=BLUE, linewidth=1.2)
+    (car,) = world.plot([], [], color=MODEL, markersize=15, markeredgecolor="white")
+    view = plots.draw_view(axes["C"], np.zeros(road.VIEW.shape), "What the network sees")
+    bars = outputs.vlines(directions, 0, 0, color=BLUE, linewidth=13)
+    wheel = outputs.axvline(0, color=INK, linestyle="--", linewidth=1.2)
+    outputs.set(xlim=1.1 * directions[[-1, 0]], ylim=(0, 1), xlabel=plots.STEERING)
+    outputs.set(ylabel="activation", title="Its outputs, and their blend (dashed)")
+    for number in TRACKS:
+        road.track(number)  # built now, so that no control has to wait for it
+
+    def look(driver: str, track: int, pose: Vector) -> tuple[Matrix, Matrix]:
+        image = road.camera(road.track(track), pose)
+        return image, network.forward(drivers[driver], image.reshape(1, -1))[-1]
+
+    @lru_cache(64)
+    def driven(driver: str, track: int, bumps: float) -> tuple[Matrix, road.Lap]:
+        def steer(pose: Vector) -> float:
+            return blend(look(driver, track, pose)[1], directions)[0]
+
+        loop = road.track(track)
+        path = np.asarray(drive(steer, loop.start, road.bumps(loop, bumps)))
+        return path, road.judge(loop, path)
+
+    def draw(driver: str, track: int, bumps: float, meters: int) -> str:
+        path, lap = driven(driver, track, bumps)
+        now = min(meters, len(lap.offsets) - 1)
+        over = now == len(lap.offsets) - 1
+        image, H = look(driver, track, path[now])
+        asphalt.set_xy(plots.outline(road.track(track)))
+        trail.set_data(*path[: now + 1, :2].T)
+        car.set_data(*path[now : now + 1, :2].T)
+        car.set_marker("X" if over and lap.crashed else plots.arrow(path[now, 2]))
+        view.set_data(image)
+        bars.set_segments([[(d, 0), (d, h)] for d, h in zip(directions, H[0])])
+        wheel.set_xdata([blend(H, directions)[0]] * 2)
+        if over:
+            return f"The car {lap}."
+        return f"After {now} m, the car is {lap.offsets[now]:.1f} m from the center line."
+
+    first, last = list(drivers)[0], list(drivers)[-1]
+    return Lab(
+        figure,
+        [asphalt, trail, car, view, bars, wheel],
+        draw,
+        alt="A car on a track, the view from its camera, and the network's steering outputs.",
+        controls={
+            "driver": Choice("trained on", list(drivers), last),
+            "bumps": Slider("bumps (radians)", 0, 0.4, 0.12, step=0.02),
+            "track": Choice("track", TRACKS, TRACKS[0]),
+            "meters": Slider("meters driven", 0, FARTHEST, 240, step=2),
+        },
+        presets={
+            "Smooth road": {"driver": first, "bumps": 0, "meters": FARTHEST},
+            "No recoveries": {"driver": first, "meters": FARTHEST},
+            "With recoveries": {"meters": FARTHEST},
+            "Earthquake": {"bumps": 0.4, "meters": FARTHEST},
+        },
+        play="meters",
+    )
