@@ -89,7 +89,7 @@ def step_through(
             "From the start": {"half": 0},
             "Lucky": {"half": MAX_MOVES},
             "Stuck": {"half": MAX_MOVES, "seed": 0},
-            "k-means++": {"half": 1, "start": "k-means++"},
+            "k-means++": {"half": 1, "start": "k-means++", "seed": 1},
             "Empty cluster": {"half": MAX_MOVES, "start": "anywhere", "seed": 0},
         },
         buttons={"Next half step": lambda half, **_: {"half": min(half + 1, MAX_MOVES)}},
