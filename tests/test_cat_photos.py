@@ -10,6 +10,7 @@ import pytest
 from mlnotes import data
 from mlnotes.data import cat_photos
 from mlnotes.data.cat_photos import TEST, TRAIN
+from mlnotes.labs.photo_buttons import download_button
 
 PAGE = b"\n\n<!DOCTYPE html>\n<html><title>train_catvnoncat.h5</title></html>"
 
@@ -158,3 +159,18 @@ def test_folder_that_cannot_be_made(folder, mirrors):
     folder.write_bytes(b"a file is in the way")
     with pytest.raises(OSError, match="Set MLNOTES_DATA"):
         data.fetch_cats()
+
+
+def test_the_lessons_download_button(folder, mirrors):
+    panel = download_button()
+    button = panel.children[0].children[0]
+    assert "drawn pictures" in panel.message
+    button.click()
+    assert "no connection" in panel.message and not button.disabled
+    mirrors("good")
+    button.click()
+    assert "Run All Cells" in panel.message
+    assert download_button().message == "You are using the real photos."
+    (folder / TRAIN).write_bytes(PAGE)
+    panel = download_button()
+    assert "is a web page" in panel.message and not panel.children[0].children[0].disabled

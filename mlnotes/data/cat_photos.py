@@ -7,7 +7,7 @@ import hashlib
 import os
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import h5py
 
@@ -66,10 +66,11 @@ def cats() -> Cats:
     return Cats(*_read(train, "train"), *_read(test, "test"))
 
 
-def fetch_cats(progressbar: bool = True) -> Path:
+def fetch_cats(progressbar: Any = True) -> Path:
     """Download and verify the real photos, unless they are there already; return their folder.
 
     Raises OSError if no mirror gives a good copy, and leaves the folder's files as they were.
+    `progressbar` is True, False, or an object that behaves as a tqdm bar.
     """
     folder = data_folder()
     if not (wanted := [name for name in FILES if _fault(folder / name)]):
@@ -112,7 +113,7 @@ def _fault(path: Path) -> str | None:
     return "has the wrong checksum, so it is damaged or another file"
 
 
-def _download(path: Path, progressbar: bool) -> None:
+def _download(path: Path, progressbar: Any) -> None:
     """Save a good copy at `path`, from the first mirror that has one."""
     import pooch
     import requests  # pooch downloads with it, and lets its errors through

@@ -1,0 +1,373 @@
+"""Lesson 22: a better cat classifier."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from mlnotes import validation, vision
+from mlnotes.arrays import Array, Matrix, Vector
+from mlnotes.exercises.inputs import labels, numbers
+from mlnotes.exercises.spec import Exercise, Mistake, Named
+from mlnotes.selection import folds
+
+
+def _verdicts(rng: Generator) -> Iterator[tuple]:
+    yield np.array([1, 1, 0, 0, 0, 0]), np.array([1, 0, 0, 0, 0, 1])
+    yield np.array([0, 1, 0, 0]), np.array([0, 0, 0, 0])
+    yield np.array([1, 0, 1, 1, 1]), np.array([1.0, 0, 0, 1, 1])
+    for m in (11, 20):
+        yield labels(rng, m), 1 - labels(rng, m)
+
+
+balanced_accuracy = Exercise(
+    validation.balanced_accuracy,
+    cases=_verdicts,
+    hints=(
+        "Score the cats alone, then the non-cats alone.",
+        "`predicted[y == 1]` holds the predictions for the cats. What share of them is right?",
+        "Average `np.mean(predicted[y == 1] == 1)` and its twin for the label 0.",
+    ),
+    also_right=lambda y, p: np.mean([np.sum((y == k) & (p == k)) / np.sum(y == k) for k in (0, 1)]),
+    mistakes=[
+        Mistake(
+            "gave plain accuracy",
+            "This is plain accuracy, in which the larger class counts for more.",
+            lambda y, p: np.mean(y == p),
+        ),
+        Mistake(
+            "scored only the cats",
+            "This is the share of the cats that are found. The non-cats count just as much.",
+            lambda y, p: np.mean(p[y == 1]),
+        ),
+        Mistake(
+            "counted false alarms as right",
+            "For the non-cats you take the share predicted 1. There, the right answer is 0.",
+            lambda y, p: (np.mean(p[y == 1]) + np.mean(p[y == 0])) / 2,
+        ),
+        Mistake(
+            "grouped by the prediction",
+            "You group the examples by what was predicted. Group them by their true label.",
+            lambda y, p: sum(np.sum(y[p == k] == k) / np.sum(p == k) for k in (0, 1)) / 2,
+        ),
+        Mistake(
+            "halved only one share",
+            "Only one of the two shares is halved. Put their sum in parentheses.",
+            lambda y, p: np.mean(p[y == 1]) + np.mean(p[y == 0] == 0) / 2,
+        ),
+    ],
+)
+
+
+def _splits(rng: Generator) -> Iterator[tuple]:
+    nearest = Named(
+        "nearest_label", lambda X, y, X_new: y[np.abs(X_new[:, :1] - X[:, 0]).argmin(axis=1)]
+    )
+    X, y = np.array([[1.0], [2], [4], [8]]), np.array([0, 1, 1, 0])
+    yield nearest, X, y, [np.array([0, 3]), np.array([1, 2])]
+    # Whole numbers that depend on every training row, but not on the rows' order.
+    tally = Named("tally", lambda X, y, X_new: (X[:, 0] @ (y + 1) + X_new[:, -1]).astype(int))
+    yield tally, X, y, [np.array([2]), np.array([3, 0]), np.array([1])]
+    for m, n, k in [(7, 2, 3), (5, 3, 5), (9, 1, 2)]:
+        yield tally, rng.integers(1, 20, (m, n)).astype(float), labels(rng, m), folds(m, k, rng)
+
+
+def _by_masks(method: Callable, X: Matrix, y: Vector, groups: list, swap: bool = False) -> Vector:
+    predicted = np.zeros(len(y), dtype=int)
+    for group in groups:
+        held = np.isin(np.arange(len(y)), group) != swap
+        predicted[held] = method(X[~held], y[~held], X[held])
+    return predicted
+
+
+held_out_predictions = Exercise(
+    validation.held_out_predictions,
+    cases=_splits,
+    hints=(
+        "Start with an array of m zeros, and fill in one group's rows in each round.",
+        "`np.delete(np.arange(len(y)), held)` gives the row numbers outside the group `held`.",
+        "For each `held`, set `predicted[held] = method(X[rest], y[rest], X[held])`.",
+    ),
+    also_right=_by_masks,
+    mistakes=[
+        Mistake(
+            "trained on the held-out rows too",
+            "The method learns from every row, including those that it is then asked about.",
+            lambda method, X, y, groups: method(X, y, X),
+        ),
+        Mistake(
+            "kept the groups' order",
+            "The predictions come group after group. Put each at its own row number, so that "
+            "they line up with `y`.",
+            lambda method, X, y, groups: _by_masks(method, X, y, groups)[np.concatenate(groups)],
+        ),
+        Mistake(
+            "swapped the group and the rest",
+            "The method learns from the group and predicts the rest. It is the other way round.",
+            partial(_by_masks, swap=True),
+        ),
+        Mistake(
+            "returned inside the loop",
+            "Only the first group is filled in. Is the `return` inside the loop?",
+            lambda method, X, y, groups: _by_masks(method, X, y, groups[:1]),
+        ),
+        Mistake(
+            "filled in only the last group",
+            "Only the last group is filled in. Make the array before the loop, and fill it inside.",
+            lambda method, X, y, groups: _by_masks(method, X, y, groups[-1:]),
+        ),
+    ],
+)
+
+
+def _images(rng: Generator) -> Iterator[tuple]:
+    yield np.array([[[255, 0, 0], [200, 90, 10]], [[0, 0, 128], [127, 0, 0]]], np.uint8), 2
+    yield np.array([[[255, 255, 255], [63, 64, 191], [192, 128, 127]]], np.uint8), 4
+    for height, width, levels in [(3, 5, 4), (4, 2, 8), (2, 3, 1)]:
+        yield rng.integers(0, 256, (height, width, 3), dtype=np.uint8), levels
+
+
+def _shares(steps: Array, places: list[int], size: int) -> Vector:
+    bins = steps.reshape(-1, 3).astype(int) @ places
+    return np.bincount(bins, minlength=size) / len(bins)
+
+
+def _colors(image: Array, k: int) -> Vector:
+    return _shares(image.astype(int) * k // 256, [k * k, k, 1], k**3)
+
+
+def _wrapped(image: Array, k: int) -> Vector:
+    steps = image.reshape(-1, 3) // (256 // k) if k > 1 else 0 * image.reshape(-1, 3)
+    return np.bincount(steps @ np.array([k * k, k, 1], np.uint8), minlength=k**3) / len(steps)
+
+
+color_histogram = Exercise(
+    vision.color_histogram,
+    cases=_images,
+    hints=(
+        "Three stages: each value's level, each pixel's bin, and each bin's share.",
+        "Begin with `image.astype(int) // (256 // levels)`. Its `[:, :, 0]` is the red levels.",
+        "Combine the three levels into `bins`, count with `np.bincount(bins.ravel(), "
+        "minlength=levels**3)`, and divide by the number of pixels.",
+    ),
+    also_right=lambda image, k: (
+        np.histogramdd(image.reshape(-1, 3), k, [(0, 256)] * 3)[0].ravel() / image[..., 0].size
+    ),
+    mistakes=[
+        Mistake(
+            "returned counts",
+            "These are counts. Divide by the number of pixels, so that they add up to 1.",
+            lambda image, k: _colors(image, k) * image[..., 0].size,
+        ),
+        Mistake(
+            "divided by the number of values",
+            "Your shares add up to a third. `image.size` counts three values for each pixel.",
+            lambda image, k: _colors(image, k) / 3,
+        ),
+        Mistake(
+            "left out the empty bins at the end",
+            "Your histogram ends at its last filled bin. Give `np.bincount` a `minlength`.",
+            lambda image, k: np.trim_zeros(_colors(image, k), "b"),
+        ),
+        Mistake(
+            "swapped red and blue",
+            "Red and blue have changed places. Red is channel 0, and counts most in a bin's number.",
+            lambda image, k: _colors(image[..., ::-1], k),
+        ),
+        Mistake(
+            "added the three levels",
+            "You add the levels up, so pure red and pure blue share a bin. Give each its place "
+            "value, like the digits of a number.",
+            lambda image, k: _shares(image.astype(int) * k // 256, [1, 1, 1], k**3),
+        ),
+        Mistake(
+            "overflowed the bin numbers",
+            "Bin numbers past 255 wrap around, since the levels are still `uint8`. Convert the "
+            "image with `.astype(int)` first.",
+            _wrapped,
+        ),
+    ],
+)
+
+
+def _patches(rng: Generator) -> Iterator[tuple]:
+    yield (np.array([[0.0, 1, 0], [2, 9, 5], [0, 5, 0]]),)
+    yield (np.array([[0.0, 7, 2, 0], [1, 3, 4, 1], [0, 3, 2, 0]]),)
+    for height, width in [(4, 6), (5, 3)]:
+        yield (rng.integers(0, 256, (height, width)).astype(float),)
+
+
+def _polar(gray: Matrix, size: Callable = np.hypot, turn: Callable | None = None) -> tuple:
+    dy, dx = (2 * slope[1:-1, 1:-1] for slope in np.gradient(gray))
+    return size(dx, dy), turn(dx, dy) if turn else np.angle(dx + 1j * dy, deg=True) % 180
+
+
+edges = Exercise(
+    vision.edges,
+    cases=_patches,
+    hints=(
+        "The inner pixels are `gray[1:-1, 1:-1]`. Which slice holds their right-hand neighbors?",
+        "The right neighbors are `gray[1:-1, 2:]`, and the left ones `gray[1:-1, :-2]`. For `dy`, "
+        "shift the first axis instead.",
+        "Return `np.sqrt(dx**2 + dy**2)` and `np.degrees(np.arctan2(dy, dx)) % 180`.",
+    ),
+    also_right=_polar,
+    mistakes=[
+        Mistake(
+            "swapped dx and dy",
+            "Your angles are measured from the wrong axis. `dx` runs along a row, which is the "
+            "second axis, and `np.arctan2` takes `dy` first.",
+            partial(_polar, turn=lambda dx, dy: np.degrees(np.arctan2(dx, dy)) % 180),
+        ),
+        Mistake(
+            "left the angle in radians",
+            "The angles are in radians. `np.degrees` converts them.",
+            partial(_polar, turn=lambda dx, dy: np.arctan2(dy, dx) % 180),
+        ),
+        Mistake(
+            "did not fold the angle",
+            "Some angles are negative, or 180. Opposite directions are the same edge: use `% 180`.",
+            partial(_polar, turn=lambda dx, dy: np.degrees(np.arctan2(dy, dx))),
+        ),
+        Mistake(
+            "reversed one difference",
+            "Your angles are mirrored. `dx` is right minus left, and `dy` is below minus above; "
+            "the row below has the higher number.",
+            partial(_polar, turn=lambda dx, dy: np.degrees(np.arctan2(-dy, dx)) % 180),
+        ),
+        Mistake(
+            "left out the root",
+            "The strengths are squared. Pythagoras ends with a square root.",
+            partial(_polar, size=lambda dx, dy: dx**2 + dy**2),
+        ),
+        Mistake(
+            "halved the differences",
+            "The strengths are half the right ones. Here a difference is not divided by 2.",
+            lambda gray: _polar(gray / 2),
+        ),
+    ],
+)
+
+
+def _edge_maps(rng: Generator) -> Iterator[tuple]:
+    yield np.array([[1.0, 2], [3, 4]]), np.array([[10.0, 80], [100, 170]]), 4
+    for height, width, bins in [(3, 4, 8), (1, 3, 6), (5, 2, 3)]:  # no angle is a tie
+        angle = rng.integers(0, 180, (height, width)) + 0.1
+        yield np.abs(numbers(rng, height, width, scale=5)), angle, bins
+    yield np.ones((1, 4)), np.array([[22.4, 22.6, 157.4, 157.6]]), 4
+
+
+def _totals(strength: Matrix, nearest: Matrix, bins: int) -> list[float]:
+    return [strength[nearest == k].sum() for k in range(bins)]
+
+
+def _votes(strength: Matrix, angle: Matrix, bins: int) -> Vector:
+    return np.array(_totals(strength, (angle + 90 / bins) % 180 // (180 / bins), bins))
+
+
+edge_histogram = Exercise(
+    vision.edge_histogram,
+    cases=_edge_maps,
+    hints=(
+        "Neighboring directions are `180 / bins` degrees apart. How many such gaps is an angle?",
+        "Round that to the nearest whole number. Direction number `bins` is direction 0 again.",
+        "With `nearest = np.round(angle / (180 / bins)).astype(int) % bins`, give `np.bincount` "
+        "the raveled `nearest`, the raveled `strength` as `weights`, and a `minlength`.",
+    ),
+    also_right=_votes,
+    mistakes=[
+        Mistake(
+            "counted pixels",
+            "Every pixel counts as 1 here. A pixel should add its strength.",
+            lambda s, angle, bins: _votes(np.ones_like(s), angle, bins),
+        ),
+        Mistake(
+            "rounded down",
+            "You round each angle down. It belongs to the nearest direction, which may be above.",
+            lambda s, angle, bins: _totals(s, angle // (180 / bins), bins),
+        ),
+        Mistake(
+            "did not wrap around",
+            "Angles near 180 are lost, or get a bin of their own. They are nearest to direction 0.",
+            lambda s, angle, bins: _totals(s, np.round(angle * bins / 180), bins),
+            spot=lambda got, s, angle, bins: np.allclose(
+                got, _totals(s, np.round(angle * bins / 180), max(len(got), bins))
+            ),
+        ),
+        Mistake(
+            "spread the bins over 360 degrees",
+            "Your directions are spread over 360 degrees. The angles only reach 180.",
+            lambda s, angle, bins: _votes(s, angle / 2, bins),
+        ),
+        Mistake(
+            "returned shares",
+            "These are shares. Return the totals, so that a faint cell stays faint.",
+            lambda s, angle, bins: _votes(s, angle, bins) / s.sum(),
+        ),
+        Mistake(
+            "left out the empty bins at the end",
+            "Your histogram ends at its last filled bin. Give `np.bincount` a `minlength`.",
+            lambda *given: np.trim_zeros(_votes(*given), "b"),
+        ),
+    ],
+)
+
+
+def _albums(rng: Generator) -> Iterator[tuple]:
+    yield np.array([[[[1, 2, 3], [4, 5, 6]]]], np.uint8), np.array([1])
+    for shape in [(2, 2, 3, 3), (3, 4, 2, 3)]:
+        yield rng.integers(0, 256, shape, dtype=np.uint8), np.eye(shape[0], dtype=int)[0]
+
+
+def _flipped(axis: int | None, images: Array, y: Vector) -> tuple:
+    return np.vstack([images, np.flip(images, axis)]), np.tile(y, 2)
+
+
+with_flips = Exercise(
+    vision.with_flips,
+    cases=_albums,
+    hints=(
+        "The axes are picture, row, column and color. Which one does a mirror reverse?",
+        "The slice `::-1` reverses an axis, and `np.concatenate([a, b])` puts `b` after `a`.",
+        "The mirror images are `images[:, :, ::-1]`, and their labels are `y` again.",
+    ),
+    also_right=partial(_flipped, 2),
+    mistakes=[
+        Mistake(
+            "turned the pictures upside down",
+            "Your copies are upside down. Axis 1 counts rows; a mirror reverses the columns.",
+            partial(_flipped, 1),
+        ),
+        Mistake(
+            "reversed the colors",
+            "Your copies have red and blue swapped. The last axis is the color.",
+            partial(_flipped, 3),
+        ),
+        Mistake(
+            "reversed the order of the pictures",
+            "Your copies are the same pictures in reverse order. Axis 0 counts pictures.",
+            partial(_flipped, 0),
+        ),
+        Mistake(
+            "reversed every axis",
+            "Without an `axis`, `np.flip` reverses all four. Reverse only the columns.",
+            partial(_flipped, None),
+        ),
+        Mistake(
+            "did not repeat the labels",
+            "There are twice as many pictures now, and each needs a label.",
+            lambda images, y: (_flipped(2, images, y)[0], y),
+        ),
+        Mistake(
+            "repeated each label in place",
+            "Each label is doubled where it stands, but the copies come after all the originals.",
+            lambda images, y: (_flipped(2, images, y)[0], np.repeat(y, 2)),
+        ),
+        Mistake(
+            "returned only the copies",
+            "These are only the mirror images. Keep the originals, in front of them.",
+            lambda images, y: (images[:, :, ::-1], y),
+        ),
+    ],
+)

@@ -1,0 +1,72 @@
+"""The cat lab: lesson 06's classifier, retrained at every move of a slider."""
+
+import numpy as np
+from matplotlib.ticker import PercentFormatter
+
+from mlnotes import logistic, neuron
+from mlnotes.arrays import Array, Vector
+from mlnotes.features import with_bias
+from mlnotes.labs.controls import Slider
+from mlnotes.labs.engine import Lab
+from mlnotes.labs.photo_buttons import download_button, photo_button
+from mlnotes.plots.cats import draw_sheet, sheet
+from mlnotes.plots.style import GRAY, TRAIN, VALIDATION, panels
+
+__all__ = ["download_button", "photo_button", "training"]
+
+MAX_STEPS, HELD_OUT = 2000, 59
+
+
+def training(images: Array, y: Vector) -> Lab:
+    """Train on most of the training pictures, and validate on the rest."""
+    held, kept = np.split(np.random.default_rng(0).permutation(len(y)), [HELD_OUT])
+    pixels = neuron.flatten(images)
+    # The weights never leave the span of the training rows, so 150 coordinates give every score.
+    X = with_bias(pixels @ np.linalg.qr(pixels[kept].T).Q)
+    baseline = np.mean(y[held] == 0)
+
+    figure, (left, middle, right) = panels(3, height=3.1, width_ratios=[3, 2, 3.6])
+    left.set(xlim=(-30, MAX_STEPS), ylim=(1e-3, 50), yscale="log", title="The cost")
+    left.set(xlabel="step", ylabel="training cost J (log scale)")
+    (curve,) = left.plot([], [], color=TRAIN, linewidth=1, marker="o", markevery=[-1])
+    bars = middle.bar(["training", "validation"], [0, 0], color=[TRAIN, VALIDATION])
+    (guess,) = middle.plot([0.55, 1.45], [baseline] * 2, ":", color="black", linewidth=1.3)
+    middle.set(ylim=(0, 1.02), title="Accuracy")
+    middle.set_xlabel('dotted: always "not a cat"', color=GRAY)
+    middle.yaxis.set_major_formatter(PercentFormatter(1))
+    wrong_ones = draw_sheet(right, sheet([], 4, 5), "Validation mistakes, worst first")
+
+    def draw(rate: float, steps: int) -> str:
+        theta, costs = logistic.descend(X[kept], y[kept], rate, steps)
+        correct = logistic.predict(theta, X) == y
+        wrong = held[~correct[held]]
+        wrong = wrong[np.argsort(-np.abs(X[wrong] @ theta))]
+        curve.set_data(np.arange(steps), costs)
+        for bar, rows in zip(bars, (kept, held)):
+            bar.set_height(correct[rows].mean())
+        wrong_ones.set_data(sheet(images[wrong], 4, 5))
+        bouncing = (np.diff(costs[-10:]) > 0).any()
+        return (
+            f"Training: {correct[kept].sum()} of {len(kept)} right ({correct[kept].mean():.0%}). "
+            f"Validation: {HELD_OUT - len(wrong)} of {HELD_OUT} ({correct[held].mean():.0%}). "
+            f"Missed cats: {y[wrong].sum()}. False alarms: {np.sum(y[wrong] == 0)}.\n"
+            f"The cost is {costs[-1]:.3f}, and {'bouncing' if bouncing else 'falling smoothly'}."
+        )
+
+    return Lab(
+        figure,
+        [curve, *bars, guess, wrong_ones],
+        draw,
+        alt="The cost curve, training and validation accuracy, and the misjudged pictures.",
+        controls={
+            "rate": Slider("learning rate α", 0.00001, 0.1, 0.005, step=0.1, log=True),
+            "steps": Slider("steps", 20, MAX_STEPS, 1000, step=20),
+        },
+        presets={
+            "Too slow": {"rate": 0.00003, "steps": MAX_STEPS},
+            "Smooth": {"rate": 0.001, "steps": MAX_STEPS},
+            "Bouncing": {"rate": 0.05, "steps": 100},
+            "Memorized": {"rate": 0.02, "steps": MAX_STEPS},
+        },
+        play="steps",
+    )
