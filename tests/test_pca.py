@@ -87,7 +87,10 @@ def test_the_digits_k_for_99_percent_and_their_map():
     assert apart[0, 1] == apart.max() > 5 * apart[np.ix_([4, 7, 9], [4, 7, 9])].max()
 
 
-def test_the_cats_components_rebuild_only_the_pictures_seen():
+@pytest.mark.parametrize("real", [False, True])
+def test_the_cats_components_rebuild_only_the_pictures_seen(real, request):
+    if real:
+        request.getfixturevalue("real_cats")
     images, labels, _, _ = data.cats()
     cats = images[labels == 1].reshape(-1, 64 * 64 * 3) / 255
     mean, components, _ = pca.fit(cats[1:], len(cats) - 2)

@@ -361,12 +361,12 @@ multivariate_log_density = Exercise(
         Mistake(
             "did not invert Σ",
             "You multiply by Σ. A large variance should shrink a distance, so use its inverse.",
-            lambda *given: _log_p(*given, invert=np.array),
+            lambda X, mean, Sigma: _log_p(X, mean, Sigma, invert=np.array),
         ),
         Mistake(
             "inverted Σ entry by entry",
             "`1 / Sigma` and `Sigma**-1` invert each entry. The matrix inverse is `np.linalg.inv`.",
-            lambda *given: _log_p(*given, invert=np.reciprocal),
+            lambda X, mean, Sigma: _log_p(X, mean, Sigma, invert=np.reciprocal),
         ),
         Mistake(
             "ignored the covariances",

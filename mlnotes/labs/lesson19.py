@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from mlnotes import recommend
+from mlnotes.arrays import Matrix, Vector
 from mlnotes.data.titles import Catalog
 from mlnotes.labs.controls import Slider, Text
 from mlnotes.labs.engine import Lab
@@ -29,7 +30,8 @@ VIEWERS = {
 
 
 def your_movies(
-    model: recommend.Model,
+    means: Vector,
+    X: Matrix,
     catalog: Catalog,
     ratings: str,
     taste: Callable = recommend.taste,
@@ -54,12 +56,12 @@ def your_movies(
     def draw(ratings: str, lam: float, known: int) -> str:
         stars, notes = read(ratings)
         rated = np.array(list(stars), dtype=int)
-        y = np.array(list(stars.values())) - model.means[rated]
-        predicted = model.means + model.X @ np.asarray(taste(model.X[rated], y, lam))
+        y = np.array(list(stars.values())) - means[rated]
+        predicted = means + X @ np.asarray(taste(X[rated], y, lam))
         allowed = catalog.counts >= known
         allowed[rated] = False
         picks = np.asarray(top(predicted, allowed, SHOWN), dtype=int)[:SHOWN]
-        ends = np.clip([model.means[picks], predicted[picks]], 2.03, 5.93)
+        ends = np.clip([means[picks], predicted[picks]], 2.03, 5.93)
         at = rows[: len(picks)]
         crowd.set_data(ends[0], at)
         yours.set_data(ends[1], at)
