@@ -346,6 +346,10 @@ def _spread(layers: list[Array], sizes: list[int], rng: Generator) -> str | None
             )
         if len(np.unique(weights, axis=0)) < len(weights):
             return f"Some units of layer {number} are twins. Draw every weight separately."
+    # In the smallest layers, a slightly wrong r shows only when many of them are taken together.
+    shares = network.unroll([w[:, 1:] / r for w, r in zip(layers, _reaches(sizes))])
+    if np.abs(shares).max() < 1 - 19 / len(shares):
+        return "Your r is a little too small. Do you count the bias among the units in?"
     return None
 
 
@@ -363,7 +367,7 @@ initialize = Exercise(
     network.initialize,
     cases=lambda rng: [
         (sizes, np.random.default_rng(rng.integers(1000)))
-        for sizes in ([3, 6, 2], [1, 3000, 1], [40, 30], [20, 50, 10, 30], [2, 1] * 15)
+        for sizes in ([3, 6, 2], [1, 3000, 1], [40, 30], [20, 50, 10, 30], [2, 1] * 60)
     ],
     fault=_spread,
     hints=(

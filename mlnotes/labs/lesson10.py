@@ -52,14 +52,14 @@ def _sums(layers: list[Matrix], x: Vector, y: Vector) -> list[str]:
     hidden, (delta,) = network.deltas(layers, x, y)
 
     def product(*factors: float) -> str:
-        return " × ".join(number(round(factor, 2), "g") for factor in factors)
+        return " × ".join(number(factor, ".2g") for factor in factors)
 
     def unit(name: str, row: Vector, inputs: Vector, value: float) -> str:
         terms = " + ".join([product(row[0]), *map(product, row[1:], inputs)])
         return f"Forward: weigh, add up, and squash.\n{name} = g({terms}) = {value:.2f}"
 
     def slopes(deltas: Vector, inputs: Vector) -> str:
-        sums = [f"{product(d, v)} = {number(d * v)}" for d in deltas for v in inputs]
+        sums = [f"{product(d, v)} = {product(d * v)}" for d in deltas for v in inputs]
         return (
             f"Each wire's slope is the δ at its end × the value at its start.\n{';  '.join(sums)}"
         )
@@ -72,7 +72,7 @@ def _sums(layers: list[Matrix], x: Vector, y: Vector) -> list[str]:
         f"Back: the output's δ is its error.\nδ = h − y = {h:.2f} − {y[0]} = {number(delta)}",
         *(
             "Back: δ × the wire's weight × the sigmoid's slope, a (1 − a).\n"
-            f"{name} = {product(delta, weight, value, 1 - value)} = {number(result)}"
+            f"{name} = {product(delta, weight, value, 1 - value)} = {product(result)}"
             for name, weight, value, result in zip(["δ₁", "δ₂"], layers[1][0, 1:], a, hidden)
         ),
         slopes(np.array([delta]), a),

@@ -1,7 +1,6 @@
 """Figures for lesson 10. The drawn network has two inputs, two hidden units and one output."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,9 +22,11 @@ class Journey:
     def __init__(self, ax: Axes) -> None:
         self.diagram = d = Diagram(ax, [2, 2, 1], size=38)
         ax.set(xlim=(-0.2, 2.3), ylim=(-1.05, 0.9))
-        at: Any = {"textcoords": "offset points", "ha": "center", "va": "top", "weight": "bold"}
-        self.deltas = [ax.annotate("", tuple(u), (0, -37), color=MODEL, **at) for u in d.units[2:]]
-        self.artists = [d.lines, d.circles, *d.on, *d.inside, *d.over, *d.under, *self.deltas]
+        self.deltas = [
+            networks.lifted(ax, spot, -37, color=MODEL, va="top", weight="bold")
+            for spot in d.units[2:]
+        ]
+        self.artists = [d.lines, d.circles, *d.on, *d.inside, *d.over[2:], *self.deltas]
 
     def show(self, layers: list[Matrix], x: Vector, y: Vector, stage: int) -> None:
         d = self.diagram

@@ -91,7 +91,7 @@ def examples(images: Array, steering: Vector) -> Picture:
     figure, axes = panels(5, height=1.25)
     for ax, wanted in zip(axes, np.linspace(steering.max(), steering.min(), 5)):
         i = np.argmin(np.abs(steering - wanted))
-        draw_view(ax, images[i], f"steering {number(steering[i], '+.2f')}")
+        draw_view(ax, images[i], f"steering {number(steering[i])}")
     return picture(figure, "Five camera views, each with the teacher's steering.")
 
 

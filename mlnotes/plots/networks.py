@@ -8,6 +8,8 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.text import Text
+from matplotlib.transforms import ScaledTranslation
 from PIL import Image
 
 from mlnotes.arrays import Array, Matrix, Vector
@@ -20,7 +22,7 @@ BOX = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
 
 def number(value: float, form: str = ".2f") -> str:
     """A number with a true minus sign."""
-    return f"{value + 0.0:{form}}".replace("-", "−")
+    return f"{float(value):z{form}}".replace("-", "−")
 
 
 def grid(low: float, high: float, side: int) -> Matrix:
@@ -100,8 +102,7 @@ class Diagram:
         (self.circles,) = ax.plot(*self.units.T, "o", **look)
 
         def texts(spots: Matrix, lift: float, **more: Any) -> list[Any]:
-            at = {"textcoords": "offset points", "ha": "center", **more}
-            return [ax.annotate("", tuple(spot), (0, lift), **at) for spot in spots]
+            return [lifted(ax, spot, lift, **more) for spot in spots]
 
         # Wires cross halfway, unless they all lead to one output. A label stands short of that.
         along = np.where(ends[:, 1, :1] == len(sizes) - 1, 0.5, 0.3)
@@ -119,6 +120,12 @@ class Diagram:
         write(self.on, [number(weight, "g") for weight in weights(layers)])
         biases = np.concatenate([layer[:, 0] for layer in layers])
         write(self.under[self.inputs :], [f"bias {number(bias, 'g')}" for bias in biases])
+
+
+def lifted(ax: Axes, spot: Vector, lift: float, **look: Any) -> Text:
+    """An empty label, some points above a spot. It is quicker to draw than an annotation."""
+    shift = ScaledTranslation(0, lift / 72, ax.figure.dpi_scale_trans)
+    return ax.text(spot[0], spot[1], "", ha="center", transform=ax.transData + shift, **look)
 
 
 def write(texts: Sequence[Any], words: Sequence[str]) -> None:
