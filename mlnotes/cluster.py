@@ -26,6 +26,8 @@ LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.scheduler.work-stealing": False,  # stealing a task would move its shard
+    # Dask's default returns memory to the system so eagerly that NumPy runs a third slower.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }
 
 

@@ -22,10 +22,13 @@ def solve(X: Matrix, Y: Matrix, lam: float) -> Matrix:
     """The best theta for each column of 0s and 1s in Y, as the columns of an (n, classes) array."""
     origin = np.r_[0, X[0, 1:]]  # measured from one example, a constant column is exactly zero
     moved, signs = X - origin, 2.0 * Y - 1
-    if lam and X.shape[1] > len(X):
-        thetas = _solve_wide(moved[:, 1:], signs, lam)
+    thetas, live = np.zeros((X.shape[1], Y.shape[1])), moved.any(axis=0)
+    if not live.all():
+        moved = moved.compress(live, axis=1)
+    if lam and moved.shape[1] > len(X):
+        thetas[live] = _solve_wide(moved[:, 1:], signs, lam)
     else:
-        thetas = _solve(moved, signs, lam, origin)
+        thetas[live] = _solve(moved, signs, lam, origin[live])
     thetas[0] -= origin @ thetas
     return thetas
 
@@ -63,16 +66,15 @@ def _whitener(X: Matrix, penalty: Vector, origin: Vector | float) -> Matrix:
     ridge = penalty / CURVATURE
     if len(X) + 1 >= X.shape[1]:
         gram = X.T @ X + np.diag(ridge)
-        if (sizes := np.sqrt(np.diag(gram))).all():
-            root, failed = scipy.linalg.lapack.dpotrf(gram / sizes / sizes[:, None])
-            inverse = scipy.linalg.lapack.dtrtri(root)[0]
-            if not failed and np.abs(inverse).max() < 1e4:
-                return inverse / sizes[:, None] / np.sqrt(CURVATURE)
+        sizes = np.sqrt(np.diag(gram))
+        root, failed = scipy.linalg.lapack.dpotrf(gram / sizes / sizes[:, None])
+        inverse = scipy.linalg.lapack.dtrtri(root)[0]
+        if not failed and np.abs(inverse).max() < 1e4:
+            return inverse / sizes[:, None] / np.sqrt(CURVATURE)
     # Nearly redundant columns need the slower SVD. Dividing each by its size before it was moved
     # puts the rounding errors of all on one level, below which directions are dropped.
     stacked = np.vstack([X, np.diag(np.sqrt(ridge))]) if ridge.any() else X
     sizes = np.abs(stacked).max(axis=0) + np.abs(origin)
-    sizes[sizes == 0] = 1
     _, values, rows = np.linalg.svd(np.linalg.qr(stacked / sizes, mode="r"), full_matrices=False)
     kept = values > 1e-14 * values[0]
     return rows[kept].T / values[kept] / sizes[:, None] / np.sqrt(CURVATURE)

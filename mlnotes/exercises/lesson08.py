@@ -407,9 +407,15 @@ softmax = Exercise(
         ),
         Mistake(
             "dropped the axis of the row sums",
-            "A flat (m,) array of row sums or maxima is matched with the columns, not the rows. "
-            "Keep it as a column, with `keepdims=True`.",
-            lambda Z: np.exp(Z) / np.exp(Z).sum(axis=1),
+            "A flat (m,) array of row sums is matched with the columns, not the rows. Keep it as "
+            "a column, with `keepdims=True`.",
+            lambda Z: (P := np.exp(Z - Z.max(axis=1, keepdims=True))) / P.sum(axis=1),
+        ),
+        Mistake(
+            "dropped the axis of the row maxima",
+            "A flat (m,) array of row maxima is matched with the columns, not the rows. The "
+            "maxima and the sums both need `keepdims=True`.",
+            lambda Z: (P := np.exp(Z - Z.max(axis=1))) / P.sum(axis=1),
         ),
         Mistake(
             "did not divide",

@@ -242,6 +242,15 @@ shuffled_batches = Exercise(
             spot=lambda batches, m, size, rng: len(batches) == size < len(batches[0]),
         ),
         Mistake(
+            "evened out the batches",
+            "You share the rows out evenly, as `np.array_split` does. Every batch but the last "
+            "should hold exactly `size`.",
+            lambda m, size, rng: np.array_split(rng.permutation(m), -(-m // size)),
+            spot=lambda batches, m, size, rng: (
+                len(batches) == -(-m // size) and any(len(b) < size for b in batches[:-1])
+            ),
+        ),
+        Mistake(
             "did not shuffle before cutting",
             "Each batch holds rows that lie side by side. Shuffle all the row numbers before "
             "you cut them. `rng.permutation` returns the shuffled copy.",
@@ -285,6 +294,12 @@ def _walk(
     return path
 
 
+def _rescheduled(rate: Callable) -> Callable:
+    return lambda gradient, theta, X, y, batches, schedule: _walk(
+        gradient, theta, X, y, batches, lambda t: rate(schedule, t, batches[t])
+    )
+
+
 minibatch_descent = Exercise(
     stochastic.minibatch_descent,
     cases=_descents,
@@ -305,12 +320,12 @@ minibatch_descent = Exercise(
         Mistake(
             "counted steps from 1",
             "Your first step has the rate `schedule(1)`. Steps count from 0.",
-            lambda *given: _walk(*given[:5], lambda t: given[5](t + 1)),
+            _rescheduled(lambda schedule, t, rows: schedule(t + 1)),
         ),
         Mistake(
             "never changed the rate",
             "Every step has the first rate. Ask the schedule afresh, with each step's number.",
-            lambda *given: _walk(*given[:5], lambda t: given[5](0)),
+            _rescheduled(lambda schedule, t, rows: schedule(0)),
         ),
         Mistake(
             "left out the start",
@@ -325,12 +340,12 @@ minibatch_descent = Exercise(
         Mistake(
             "climbed",
             "This path climbs. The gradient points uphill, so go against it.",
-            lambda *given: _walk(*given[:5], lambda t: -given[5](t)),
+            _rescheduled(lambda schedule, t, rows: -schedule(t)),
         ),
         Mistake(
             "divided by the batch size again",
             "You divide by the batch's size, but `gradient` is a mean already.",
-            lambda *given: _walk(*given[:5], lambda t: given[5](t) / len(given[4][t])),
+            _rescheduled(lambda schedule, t, rows: schedule(t) / len(rows)),
         ),
         Mistake(
             "ignored the gradient argument",

@@ -102,6 +102,15 @@ combine = Exercise(
 )
 
 
+class _Stream(list):
+    """Shards that, like the lesson's generator, cannot be picked out by number."""
+
+    def __getitem__(self, index: Any) -> Any:
+        if not isinstance(index, slice):
+            raise TypeError("these shards can be looped over, but not indexed")
+        return super().__getitem__(index)
+
+
 def _jobs(rng: Generator) -> Iterator[tuple]:
     count, add = Named("lambda X, y: len(y)", lambda X, y: len(y)), Named("np.add", np.add)
     small = [(np.ones((len(y), 1)), np.array(y)) for y in ([4.0, 1.0], [7.0], [2.0, 3.0, 5.0])]
@@ -115,6 +124,7 @@ def _jobs(rng: Generator) -> Iterator[tuple]:
     yield Named("lambda X, y: X.T @ y", lambda X, y: X.T @ y), add, shards
     pair = Named("lambda X, y: (y.sum(), len(y))", lambda X, y: (y.sum(), len(y)))
     yield pair, Named("combine", mapreduce.combine), shards
+    yield count, add, _Stream(small)
 
 
 def _parts(mapper: Callable, shards: list) -> list:
@@ -161,13 +171,21 @@ map_reduce = Exercise(
         Mistake(
             "kept only the last shard",
             "This is the last shard's result alone. Carry the merged result through the loop.",
-            lambda mapper, reducer, shards: mapper(*shards[-1]),
+            lambda mapper, reducer, shards: _parts(mapper, shards)[-1],
         ),
         Mistake(
             "kept only the first shard",
             "This is the first shard's result alone. Is `return` inside the loop, or is the "
             "reducer's result thrown away?",
-            lambda mapper, reducer, shards: mapper(*shards[0]),
+            lambda mapper, reducer, shards: _parts(mapper, shards)[0],
+        ),
+        Mistake(
+            "indexed the shards",
+            "This is right for a list. But shards that stream from a file cannot be picked out "
+            "by number: take each from the `for` loop.",
+            lambda mapper, reducer, shards: reduce(
+                reducer, _parts(mapper, shards[1:]), mapper(*shards[0])
+            ),
         ),
         Mistake(
             "swapped the reducer's arguments",

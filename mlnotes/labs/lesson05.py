@@ -91,10 +91,10 @@ def _diagnosis(costs: Vector, best: float) -> str:
         return "The start: nothing is learned yet."
     if not np.isfinite(costs[-1]):
         return "Diverging: the cost is too large for the computer to hold."
+    if (costs[-30:][1:] > 1.01 * costs[-30:][:-1]).any():
+        return "Bouncing: some steps overshoot, and raise the cost."
     if costs[-1] < 1.01 * best:
         return "Settled: the cost is within 1% of the lowest possible."
-    if (np.diff(costs[-10:]) > 0).any():
-        return "The cost goes up at some steps, so this run is not heading straight for the bottom."
     if costs[-1] > 1 and costs[-1] > 0.98 * costs[-2]:
         return "Crawling: the model is badly wrong, and each step changes little."
     return "Still descending."

@@ -71,7 +71,7 @@ def batch_size(
         draw,
         alt="Mini-batch descent as a path on the contours, and its cost by flights looked at.",
         controls={
-            "size": Slider("batch size", 1, 1000, 4, step=0.3, log=True),
+            "size": Slider("batch size", 1, 1024, 4, step=np.log10(2), log=True),
             "rate": Slider("learning rate α", 0.001, 1, 0.2, step=0.1, log=True),
             "schedule": Choice("schedule", [CONSTANT, DECAYING], CONSTANT),
             "shuffle": Toggle("shuffle the year", True),
@@ -80,7 +80,7 @@ def batch_size(
             "One at a time": {"size": 1, "rate": 0.2},
             "With decay": {"size": 1, "rate": 0.2, "schedule": DECAYING},
             "Mini-batch": {"size": 16, "rate": 0.3},
-            "Big batches": {"size": 500, "rate": 0.3},
+            "Big batches": {"size": 510, "rate": 0.3},
             "Unshuffled": {"size": 16, "rate": 0.3, "shuffle": False},
         },
     )

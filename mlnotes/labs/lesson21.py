@@ -18,7 +18,8 @@ REACH = 2.0  # the axes end at this multiple of the plain loop's time
 
 def sharding(m: int, job_time: Callable = mapreduce.job_time) -> Lab:
     """A job of m rows as a timeline, and its time at every shard size."""
-    sizes = np.geomspace(SMALLEST, m, 40).round().astype(int)
+    even = -(-m // np.arange(1, 17))  # the sizes that give equal shards, where the curve has teeth
+    sizes = np.unique(np.r_[np.geomspace(SMALLEST, m, 40).astype(int), even])
     figure, (left, right) = panels(2, height=3.1, width_ratios=[1.15, 1])
     rows = ["scheduler", *(f"worker {k + 1}" for k in range(MOST_WORKERS))]
     left.set(xlim=(0, REACH), ylim=(MOST_WORKERS + 0.6, -0.6), title="Who is busy when")
@@ -26,7 +27,7 @@ def sharding(m: int, job_time: Callable = mapreduce.job_time) -> Lab:
     left.set_xlabel("time (the plain loop takes 1)")
     left.axvline(1, color=GRAY, linestyle=":", linewidth=1)
     right.axhline(1, color=GRAY, linestyle=":", linewidth=1)
-    right.text(1.08 * SMALLEST, 1.03, "plain loop", color=GRAY)
+    right.text(np.sqrt(SMALLEST * m), 1.03, "plain loop", color=GRAY, ha="center")
     right.set(xscale="log", xlim=(0.9 * SMALLEST, 1.15 * m), ylim=(0, REACH))
     right.set(xlabel="rows in a shard (log scale)", ylabel="time (the plain loop takes 1)")
     right.set_title("Every shard size")

@@ -1,6 +1,7 @@
 """Figures for lesson 05. X holds the bias column, then standardized radius and texture."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,7 +19,7 @@ RADIUS_LABEL = "radius (standard deviations from the mean)"
 
 
 def draw_tumors(ax: Axes, X: Matrix, y: Vector) -> list[Line2D]:
-    look = {"markersize": 5, "markeredgecolor": "white", "markeredgewidth": 0.4}
+    look: dict[str, Any] = {"markersize": 5, "markeredgecolor": "white", "markeredgewidth": 0.4}
     dots = [
         ax.plot(*X[y == k, 1:].T, style.MARKERS[k], color=style.CLASSES[k], label=name, **look)[0]
         for k, name in enumerate(NAMES)
