@@ -79,7 +79,7 @@ def status(folder: Path | None, as_json: bool, time_limit: float) -> None:
 @click.argument("id")
 @click.argument("number", type=click.IntRange(1, 3), default=1)
 def hint(id: str, number: int) -> None:
-    """Show an exercise's hints, up to NUMBER (default: only the first)."""
+    """Show an exercise's first hint, or its first NUMBER."""
     from mlnotes.exercises import find
 
     exercise = find(id)

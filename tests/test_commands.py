@@ -121,6 +121,12 @@ def test_update_leaves_current_lessons_alone(mine):
     assert (mine / NAME).read_bytes() == CLEAN
 
 
+def test_update_adds_a_missing_lesson(mine):
+    (mine / NAME).unlink()
+    assert f"{NAME}: added" in command("update").stdout
+    assert (mine / NAME).read_bytes() == ORIGINAL.read_bytes()
+
+
 def outdate(mine, content):
     (mine / NAME).write_bytes(content)
     (mine / ".versions" / ORIGINAL.stem).write_bytes(b"older")

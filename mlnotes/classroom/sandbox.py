@@ -8,6 +8,7 @@ import mlnotes
 from mlnotes.paths import shipped
 from mlnotes.workbook.child import TASKS, Runner
 
+PACKAGE = Path(mlnotes.__file__).resolve().parent
 DISK = 64 * 2**20  # bytes, in each of the two scratch folders
 SYSTEM = [
     *(f"{root}/{name}" for root in ("", "/usr") for name in ("bin", "lib", "lib64")),
@@ -20,10 +21,8 @@ in a Linux virtual machine or in WSL 2.
 If you trust this code with all of your files, pass --no-sandbox."""
 
 
-def _search_path() -> list[str]:
-    """Where the sandbox's Python finds libraries. The course comes first, wherever it is."""
-    libraries = [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
-    return list(dict.fromkeys([str(Path(mlnotes.__file__).resolve().parents[1]), *libraries]))
+def _libraries() -> list[str]:
+    return [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
 
 
 def _visible() -> list[str]:
@@ -37,8 +36,8 @@ def _visible() -> list[str]:
     while link.is_symlink():  # every step on the way to the real interpreter
         link = link.parent / link.readlink()
         python.append(link.parent)
-    course = [Path(mlnotes.__file__).resolve().parent, shipped("datasets")]
-    return list(dict.fromkeys([*SYSTEM, *map(str, python + course), *_search_path()[1:]]))
+    course = [PACKAGE, shipped("datasets")]
+    return list(dict.fromkeys([*SYSTEM, *map(str, python + course), *_libraries()]))
 
 
 def _command(bwrap: str) -> list[str]:
@@ -60,7 +59,7 @@ def sandboxed(seconds: float) -> Runner:
         if not (bwrap := shutil.which("bwrap")):
             raise OSError("The program `bwrap` is not installed.")
         environment = {"HOME": "/scratch", "TMPDIR": "/scratch", "PATH": "/usr/bin:/bin"}
-        environment["PYTHONPATH"] = ":".join(_search_path())
+        environment["PYTHONPATH"] = ":".join([str(PACKAGE.parent), *_libraries()])
         # Linux does not hold root to RLIMIT_NPROC; the watch that `Runner` keeps does.
         limits = {"RLIMIT_NPROC": 2 * TASKS, "RLIMIT_FSIZE": DISK // 4, "RLIMIT_NOFILE": 64}
         runner = Runner(seconds, _command(bwrap), environment, limits)

@@ -61,14 +61,12 @@ def require_own(folder: Path) -> None:
         raise ValueError(f"{folder} holds the course's originals. Choose a folder of your own.")
 
 
-def copy_missing(folder: Path) -> list[Path]:
-    """Copy the lessons that the folder lacks, and return the copies."""
+def copy_missing(folder: Path) -> None:
+    """Copy the lessons that the folder lacks."""
     require_own(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    missing = [path for path in shipped_lessons().values() if not (folder / path.name).exists()]
-    for path in missing:
-        install(folder, path)
-    return [folder / path.name for path in missing]
+    for original in shipped_lessons().values():
+        if not (folder / original.name).exists():
+            install(folder, original)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -100,7 +98,8 @@ def _version(original: Path) -> bytes:
 def is_current(folder: Path, original: Path) -> bool:
     """Whether the folder's copy was made from this version of the lesson, however edited since."""
     record = _version_file(folder, original)
-    return record.exists() and record.read_bytes() == _version(original)
+    exists = record.exists() and (folder / original.name).exists()
+    return exists and record.read_bytes() == _version(original)
 
 
 def install(folder: Path, original: Path, content: bytes | None = None) -> Path | None:

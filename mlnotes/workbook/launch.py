@@ -8,11 +8,12 @@ import tempfile
 from pathlib import Path
 
 START_PAGE = "lab/tree/00_start_here.ipynb"
+QUIET = "--log-level=ERROR"  # or each kernel prints a notice about its loopback ports
 
 # Jupyter reads these before the user's own settings, which may name another Python as `python3`.
 SETTINGS = {
     "kernels/python3/kernel.json": {
-        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        "argv": [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", QUIET],
         "display_name": "Python 3 (mlnotes)",
         "language": "python",
         "metadata": {"debugger": True},

@@ -11,7 +11,7 @@ from mlnotes.workbook.child import SECONDS, Runner
 from mlnotes.workbook.folder import existing, shipped_lessons
 from mlnotes.workbook.marking import Marks, files_in, mark
 
-SIGNS = {"passed": "✓", "failed": "✗", "unattempted": "·"}
+SIGNS = {"passed": "✓", "failed": "✗", "unattempted": "○"}
 # Text inherits the theme's color; these two stand out on white and on black.
 COLORS = {"passed": "#009e73", "failed": "#d55e00", "unattempted": "inherit"}
 DONE = "You have passed every exercise. Well done!"

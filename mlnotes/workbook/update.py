@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlnotes.workbook.answers import Answer, definitions
 from mlnotes.workbook.child import Runner
-from mlnotes.workbook.folder import copy_missing, install, is_current, shipped_lessons
+from mlnotes.workbook.folder import install, is_current, require_own, shipped_lessons
 from mlnotes.workbook.marking import files_in, mark
 from mlnotes.workbook.statements import Statement, split
 
@@ -48,8 +48,7 @@ def fill_in(original: bytes, answers: dict[str, Answer]) -> tuple[bytes, int]:
 
 def update(folder: Path) -> Iterator[str]:
     """Bring in new and changed lessons, and say what was done to each."""
-    for path in copy_missing(folder):
-        yield f"{path.name}: added"
+    require_own(folder)
     originals = shipped_lessons().values()
     outdated = {path.name: path for path in originals if not is_current(folder, path)}
     marks = mark([file for file in files_in(folder) if file.name in outdated], Runner())
@@ -59,7 +58,11 @@ def update(folder: Path) -> Iterator[str]:
             yield f"{name}: left alone, since it {marks.unreadable[name]}; see `mlnotes reset`"
             continue
         content, count = fill_in(original.read_bytes(), answers)
-        if backup := install(folder, original, content):
+        is_new = not (folder / name).exists()
+        backup = install(folder, original, content)
+        if is_new:
+            yield f"{name}: added"
+        elif backup:
             yield (
                 f"{name}: updated, with {count} answer{'s' * (count != 1)} carried over; "
                 f"everything else is in {backup.relative_to(folder)}"
