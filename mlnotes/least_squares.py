@@ -36,7 +36,7 @@ def solve(X: Matrix, y: Vector, lams: Vector) -> Matrix:
         mixes = _normal(gram + gram.trace() / m**2, target, lams)
         weights = None if mixes is None or m == 1 else mixes @ centered
     if weights is None:
-        weights, varies = np.zeros((len(lams), n)), (X != X[0]).any(axis=0)
+        weights, varies = np.zeros((len(lams), n)), np.ptp(X, axis=0) > 0
         if varies.any():
             weights[:, varies] = _careful(X if varies.all() else X[:, varies], target, lams)
     thetas = np.column_stack([y.mean() - weights @ mean, weights])

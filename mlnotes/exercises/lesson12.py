@@ -365,6 +365,11 @@ def _turns(X: Matrix, y: Vector, groups: Groups, lam: float) -> Matrix:
     return np.array([selection.train_and_validate(X[~h], y[~h], X[h], y[h], lam) for h in masks])
 
 
+def _flattened(X: Matrix, y: Vector, groups: Groups, lam: float) -> float:
+    turns = [(np.delete(X, g), np.delete(y, g), X[g], y[g], lam) for g in groups]
+    return np.mean([selection.train_and_validate(*turn)[1] for turn in turns])
+
+
 cross_validate = Exercise(
     selection.cross_validate,
     cases=_rotations,
@@ -394,9 +399,7 @@ cross_validate = Exercise(
         Mistake(
             "deleted from X without an axis",
             "Without `axis=0`, `np.delete` flattens `X` and removes single numbers, not rows.",
-            lambda X, y, groups, lam: selection.train_and_validate(
-                np.delete(X, groups[0]), np.delete(y, groups[0]), X[groups[0]], y[groups[0]], lam
-            ),
+            _flattened,
         ),
         Mistake(
             "averaged the training costs",
