@@ -367,7 +367,7 @@ def _turns(X: Matrix, y: Vector, groups: Groups, lam: float) -> Matrix:
 
 def _flattened(X: Matrix, y: Vector, groups: Groups, lam: float) -> float:
     turns = [(np.delete(X, g), np.delete(y, g), X[g], y[g], lam) for g in groups]
-    return np.mean([selection.train_and_validate(*turn)[1] for turn in turns])
+    return float(np.mean([selection.train_and_validate(*turn)[1] for turn in turns]))
 
 
 cross_validate = Exercise(
