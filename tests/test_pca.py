@@ -7,6 +7,7 @@ from sklearn.decomposition import PCA
 
 from mlnotes import data, pca
 from mlnotes.arrays import ConvergenceError
+from mlnotes.labs.lesson17 import turn_the_axis
 
 
 def cloud(m, n, seed=0):
@@ -73,6 +74,16 @@ def test_error_and_variance_add_up_and_the_first_component_loses_least():
     assert least + kept == pytest.approx(np.trace(pca.covariance(X)))
     for u in np.random.default_rng(0).normal(size=(50, 4)):
         assert pca.projection_error(X - mean, u / np.linalg.norm(u)) > least
+
+
+def test_the_lab_says_found_only_within_a_degree_of_the_first_component():
+    birds = data.penguins().select("bill_length", "flipper_length")
+    birds = birds[~np.isnan(birds).any(axis=1)]
+    mean, ((across, up),), _ = pca.fit(birds, 1)
+    best, lab = np.degrees(np.arctan2(up, across)), turn_the_axis(birds - mean)
+    for angle in [0, *range(70, 80), 165]:
+        lab.set(angle=angle)
+        assert ("You found it" in lab.caption) == (abs(angle - best) < 1)
 
 
 def test_the_digits_k_for_99_percent_and_their_map():

@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from mlnotes import data, recommend
 from mlnotes.arrays import ConvergenceError
 from mlnotes.data.titles import Catalog
-from mlnotes.labs.lesson19 import VIEWERS
+from mlnotes.labs.lesson19 import VIEWERS, your_movies
 from mlnotes.selection import three_way_split
 
 
@@ -154,6 +154,14 @@ def test_an_unfinished_or_overflowing_fit_is_refused(monkeypatch):
 )
 def test_a_rating_is_read_as_people_type_it(catalog, line, name):
     assert [(catalog.names[j], s) for j, s in catalog.read(line).stars.items()] == [(name, 4.5)]
+
+
+def test_a_preset_does_not_lose_the_learners_list(model, catalog):
+    lab = your_movies(model.means, model.X, catalog, "Fargo = 5")
+    lab.set(ratings="Fargo = 5\nHeat = 2")
+    lab.preset("Cartoons")
+    lab.act(lab.buttons["Back to my list"])
+    assert lab.values["ratings"] == "Fargo = 5\nHeat = 2" and "the 2 that you rated" in lab.caption
 
 
 def test_every_movie_is_found_by_the_name_that_is_shown(catalog):

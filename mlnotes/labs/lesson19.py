@@ -52,8 +52,11 @@ def your_movies(
     ax.legend(loc="lower right", bbox_to_anchor=(1, 0.98), ncols=2, frameon=False)
     titles = [ax.text(-1.2, row, "", va="center", parse_math=False) for row in rows]
     read = lru_cache(8)(catalog.read)
+    mine = {"ratings": ratings.strip()}  # what the learner typed last, which no preset may lose
 
     def draw(ratings: str, lam: float, known: int) -> str:
+        if ratings not in VIEWERS.values():
+            mine["ratings"] = ratings
         stars, notes = read(ratings)
         rated = np.array(list(stars), dtype=int)
         y = np.array(list(stars.values())) - means[rated]
@@ -67,7 +70,7 @@ def your_movies(
         yours.set_data(ends[1], at)
         gaps.set_data(np.vstack([ends, np.nan * at]).T.ravel(), np.repeat(at, 3))
         for title, movie in zip(titles, [*picks, *[None] * SHOWN]):
-            title.set_text("" if movie is None else plots.short(catalog.names[movie], 52))
+            title.set_text("" if movie is None else plots.short(catalog.names[movie], 54))
         said = "With no ratings to go on, you get the movies with the highest means."
         if stars:
             said = f"Chosen from {allowed.sum():,} movies, by the {len(stars)} that you rated."
@@ -85,4 +88,5 @@ def your_movies(
             "known": Slider("fewest ratings", 0, 100, 20, step=5),
         },
         presets={name: {"ratings": text} for name, text in VIEWERS.items()},
+        buttons={"Back to my list": lambda **_: dict(mine)},
     )

@@ -81,7 +81,7 @@ def movie_map(Z: Matrix, names: Sequence[str]) -> Picture:
     spots = (Z - Z.min(axis=0)) / np.ptp(Z, axis=0)
     labels = [short(name.rpartition(" (")[0], 42) for name in names]
     reach = [
-        0.0045 * len(label) + 0.01 for label in labels
+        0.0058 * len(label) + 0.01 for label in labels
     ]  # half a label, as a share of the width
     named: list[int] = []
     for i, spot in enumerate(spots):
