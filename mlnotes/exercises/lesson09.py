@@ -255,7 +255,8 @@ def random_layers(rng: Generator, sizes: list[int], scale: float = 1.0) -> list[
 
 
 def _networks(rng: Generator) -> Iterator[tuple]:
-    yield [np.array([[-1.0, 1.0], [0.0, 2.0]]), np.array([[1.0, -4.0, 2.0]])], np.array([[1], [0]])
+    X = np.array([[1.0], [0.0]])
+    yield [np.array([[-1.0, 1.0], [0.0, 2.0]]), np.array([[1.0, -4.0, 2.0]])], X
     for m, sizes in [(5, [2, 4, 3]), (4, [3, 2]), (1, [3, 4, 2, 5]), (3, [2, 2, 2, 2, 1])]:
         yield random_layers(rng, sizes), numbers(rng, m, sizes[0])
 
