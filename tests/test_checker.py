@@ -36,6 +36,12 @@ def verdict(id, body, **names):
     ("id", "body", "mistake"),
     [
         ("linear.cost", COST, "left out the return"),
+        ("linear.cost", f"if len(y) > 1: return {COST}", "left out a return on one path"),
+        (
+            "optimize.gradient_descent",
+            "return theta - gradient",
+            "used a function without calling it",
+        ),
         ("linear.cost", f"print({COST})", "printed instead of returning"),
         ("linear.cost", "return np.sum((X @ theta - y) ** 2) / 2", "summed instead of averaging"),
         ("linear.cost", f"return {COST} / len(y)", "divided by m once too often"),

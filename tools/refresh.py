@@ -1,4 +1,4 @@
-"""Run lessons and store their outputs: `python tools/refresh.py [03 10 ...]`, all by default."""
+"""Run lessons and store their outputs: `python -m tools.refresh [03 10 ...]`, all by default."""
 
 import os
 import re

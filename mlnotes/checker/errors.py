@@ -141,7 +141,8 @@ KNOWN = [
     (
         r"values to unpack|cannot unpack",
         "unpacked the wrong number of values",
-        "The names on the left of `=` are not as many as the values on its right.",
+        "The names on the left of `=` are not as many as the values on its right. A matrix "
+        "unpacks into its rows.",
     ),
     (
         r"all the input array|could not broadcast input array|inhomogeneous|with a sequence",

@@ -156,6 +156,11 @@ def _general(
 ) -> Finding:
     """A fault that any exercise can have. The more certain diagnoses come first."""
     if trial.got is None:
+        if any(other.got is not None for other in trials):
+            return "left out a return on one path", (
+                "On this input your function reaches its end without a `return`. What should it "
+                "give when no `if` applies, or when the loop runs out?"
+            )
         if outcome.printed:
             return "printed instead of returning", (
                 "Your function prints, but returns nothing. `print` only shows a value; "

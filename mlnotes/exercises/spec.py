@@ -21,7 +21,8 @@ class Mistake(NamedTuple):
     spot: Function | None = None
 
 
-class Named(NamedTuple):
+@dataclass(frozen=True)
+class Named:
     """A function passed as an argument, with the text that a verdict shows for it."""
 
     text: str

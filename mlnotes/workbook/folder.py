@@ -18,6 +18,11 @@ def shipped_lessons() -> dict[int, Path]:
     return {int(p.name[:2]): p for p in sorted(shipped("notebooks").glob("[0-9][0-9]_*.ipynb"))}
 
 
+def originals() -> list[Path]:
+    """All that a learner's folder gets a copy of: the notebooks and the glossary."""
+    return [*shipped_lessons().values(), *shipped("notebooks").glob("*.md")]
+
+
 def find_lesson(text: str) -> int:
     """The lesson meant by `3`, `03`, `gradient descent` or its file's name."""
     numbers = {path.stem[3:]: number for number, path in shipped_lessons().items()}
@@ -64,7 +69,7 @@ def require_own(folder: Path) -> None:
 def copy_missing(folder: Path) -> None:
     """Copy the lessons that the folder lacks."""
     require_own(folder)
-    for original in shipped_lessons().values():
+    for original in originals():
         if not (folder / original.name).exists():
             install(folder, original)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlnotes.workbook.answers import Answer, definitions
 from mlnotes.workbook.child import Runner
-from mlnotes.workbook.folder import install, is_current, require_own, shipped_lessons
+from mlnotes.workbook.folder import install, is_current, originals, require_own
 from mlnotes.workbook.marking import files_in, mark
 from mlnotes.workbook.statements import Statement, split
 
@@ -49,13 +49,16 @@ def fill_in(original: bytes, answers: dict[str, Answer]) -> tuple[bytes, int]:
 def update(folder: Path) -> Iterator[str]:
     """Bring in new and changed lessons, and say what was done to each."""
     require_own(folder)
-    originals = shipped_lessons().values()
-    outdated = {path.name: path for path in originals if not is_current(folder, path)}
+    outdated = {path.name: path for path in originals() if not is_current(folder, path)}
     marks = mark([file for file in files_in(folder) if file.name in outdated], Runner())
     answers = {id: marked.answer for id, marked in marks.attempted.items()}
     for name, original in outdated.items():
         if name in marks.unreadable:
             yield f"{name}: left alone, since it {marks.unreadable[name]}; see `mlnotes reset`"
+            continue
+        if original.suffix != ".ipynb":
+            install(folder, original)
+            yield f"{name}: updated"
             continue
         content, count = fill_in(original.read_bytes(), answers)
         is_new = not (folder / name).exists()
