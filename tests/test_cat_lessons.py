@@ -34,7 +34,8 @@ def test_lesson_06_reproduces_the_published_run(real_cats, tmp_path):
     text = run(6, tmp_path)
     assert "You are using the real photos." in text
     for step, cost in PUBLISHED.items():
-        assert f"step {step:4}   cost {cost:.6f}" in text
+        shown = float(re.search(rf"step +{step} +cost (\S+)", text)[1])
+        assert shown == pytest.approx(cost, abs=6e-7)  # printed to six places
     assert "207 of 209 right" in text and "35 of 50 right" in text
     assert percent("shuffled labels", text) >= 99
 

@@ -164,7 +164,7 @@ def _runs(rng: Generator) -> Iterator[tuple]:
 def _train(X: Matrix, y: Vector, rate: float, steps: int, enough: float, slip: str = "") -> tuple:
     w, b, costs = np.zeros(X.shape[1]), 0.0, list[float]()
     while len(costs) < steps:
-        cost, dw, db = neuron.propagate(*((0 * w, 0) if slip == "stale" else (w, b)), X, y)
+        cost, dw, db = neuron.propagate(w * (slip != "stale"), b * (slip != "stale"), X, y)
         done = cost <= enough if slip == "equal" else cost < enough
         if done and slip == "unrecorded":
             break

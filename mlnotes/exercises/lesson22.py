@@ -172,7 +172,7 @@ color_histogram = Exercise(
         ),
         Mistake(
             "swapped red and blue",
-            "Red and blue have changed places. Red is channel 0, and counts most in a bin's number.",
+            "Red and blue are swapped. Red is channel 0, and counts most in a bin's number.",
             lambda image, k: _colors(image[..., ::-1], k),
         ),
         Mistake(

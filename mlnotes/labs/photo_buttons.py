@@ -24,7 +24,9 @@ class _Panel(ipywidgets.VBox):
     def say(self, message: str) -> None:
         self.message = message
         style = "line-height:1.45;white-space:pre-wrap;overflow-wrap:anywhere"
-        self._text.value = f'<div class="mathjax_ignore" role="status" style="{style}">{html.escape(message)}</div>'
+        self._text.value = (
+            f'<div class="mathjax_ignore" style="{style}">{html.escape(message)}</div>'
+        )
 
     def __repr__(self) -> str:
         return self.message
@@ -88,14 +90,14 @@ def photo_button(verdict: Callable[[Array], str]) -> _Panel:
 
     def judge(_: Any) -> None:
         for upload in button.value:
-            file = io.BytesIO(upload.content)
-            file.name = upload.name
+            file = io.BytesIO(upload["content"])
+            file.name = upload["name"]
             seen.layout.display = "none"
             try:
                 image = data.read_photo(file)
                 large = Image.fromarray(image).resize((192, 192), Image.Resampling.NEAREST)
                 seen.value, seen.layout.display = jpeg(large, 90), None
-                panel.say(f"{upload.name}: {verdict(image)}")
+                panel.say(f"{file.name}: {verdict(image)}")
             except Exception as error:  # the learner's code too; a widget would hide the error
                 panel.say(f"No verdict: {error}")
 
