@@ -13,6 +13,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from mlnotes import check, exercise, exercises, linear
 from mlnotes.checker import run, wire
+from mlnotes.checker.notebook import _like
 from mlnotes.checker.values import same
 
 COST = "np.mean((X @ theta - y) ** 2) / 2"
@@ -55,7 +56,7 @@ def verdict(id, body, **names):
         ("linear.cost", "return np.mean((X @ theta - y) ^ 2) / 2", "used ^ for a power"),
         ("linear.cost", "return (X @ theta - y) ** 2 / 2", "left out a sum"),
         ("linear.cost", "return np.mean(X * theta - y)", "combined shapes that do not match"),
-        ("linear.cost", "return theta @ X", "multiplied matrices that do not fit"),
+        ("linear.cost", "return X.T @ theta", "multiplied matrices that do not fit"),
         ("linear.cost", "return np.sum(y, axis=1)", "used the wrong axis"),
         ("linear.cost", f"return {COST} // 1", "lost the fractions"),
         ("linear.cost", "return np.log(-np.abs(y)).sum()", "returned NaN or infinity"),
@@ -151,6 +152,13 @@ def test_the_model_answer_stands_in_for_a_starter():
 def test_later_cells_get_an_array_from_an_answer_that_returns_a_list():
     source = "@exercise('linear.predict')\ndef predict(t, X):\n  return [row @ t for row in X]\n"
     assert cell(source)["predict"](np.ones(2), np.ones((3, 2))).shape == (3,)
+
+
+def test_a_right_answer_never_loses_its_fractions():
+    template = [np.array([1, 2]), np.array([0.5])]
+    labels, rest = _like([[0.0, 1.0], [2.0]], template)
+    assert (labels.dtype.kind, rest.dtype.kind) == ("i", "f")
+    assert _like([[0.5, 1.0]], template)[0].tolist() == [0.5, 1.0]
 
 
 def test_an_interrupt_says_where_and_restores_the_notebook(capsys):

@@ -67,12 +67,15 @@ def _with_model_types(asked: Exercise, function: Function) -> Function:
 def _like(value: Any, template: Any) -> Any:
     if isinstance(template, np.ndarray) and isinstance(value, Iterable):
         array = np.asarray(value if isinstance(value, np.ndarray) else list(value))
-        kinds = template.dtype.kind + array.dtype.kind
-        return array.astype(template.dtype) if kinds in ("if", "ib", "bi", "bf") else array
+        if template.dtype.kind + array.dtype.kind in ("if", "ib", "bi", "bf"):
+            with np.errstate(invalid="ignore"):
+                whole = array.astype(template.dtype)
+            return whole if np.array_equal(whole, array) else array
+        return array
     if isinstance(template, tuple) and isinstance(value, Iterable):
         return getattr(template, "_make", tuple)(map(_like, value, template))
     if isinstance(template, list) and template and isinstance(value, Iterable):
-        return [_like(item, template[0]) for item in value]
+        return [_like(item, template[min(i, len(template) - 1)]) for i, item in enumerate(value)]
     return value
 
 
