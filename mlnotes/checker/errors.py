@@ -65,6 +65,22 @@ KNOWN = [
         "argument's own `.shape`, not from the lesson's data.",
     ),
     (
+        r"only integer scalar arrays",
+        "passed an array where a single number belongs",
+        "An array stands where one whole number belongs, such as an axis, a size or a list's "
+        "index. Is it `np.max` for `np.maximum`, or arrays to join that need brackets around them?",
+    ),
+    (
+        r"^LinAlgError.*(?:square|dimensional)",
+        "passed a matrix that is not square",
+        "This function needs a square matrix. Which product should you have formed first?",
+    ),
+    (
+        r"^LinAlgError.*[Ss]ingular",
+        "inverted a singular matrix",
+        "This matrix has no inverse. Is it the product that the formula asks for, in that order?",
+    ),
+    (
         r"must be of integer|only integer|indices must be integers|interpreted as an integer",
         "used a float where a whole number belongs",
         "An index or a size must be a whole number, and this one is not. `/` always gives a "

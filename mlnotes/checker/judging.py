@@ -166,7 +166,10 @@ def _general(
                 "Your function prints, but returns nothing. `print` only shows a value; "
                 "`return` hands it back."
             )
-        return "left out the return", "Your function returns nothing. End it with `return`."
+        return "left out the return", (
+            "Your function gives back `None`. End it with `return`, and if you do, see that what "
+            "it returns was ever given a value."
+        )
     found = _outside(ran) or faults.wrong_order(trial) or faults.wrong_shape(trial)
     if not found and ran.caret:
         found = "used ^ for a power", "In Python `^` is not a power. Write `**`."
