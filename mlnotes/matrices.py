@@ -24,7 +24,7 @@ def product_by_loops(A: Matrix, B: Matrix) -> Matrix:
 
 def apply_rules(X: Matrix, rules: Matrix) -> Matrix:
     """What each rule says of each example: a row for each example, a column for each rule."""
-    return X @ rules.T  # (m, n) @ (n, k)
+    return X @ rules.T  # (m, n + 1) @ (n + 1, k)
 
 
 def inverse_2x2(A: Matrix) -> Matrix:

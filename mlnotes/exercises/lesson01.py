@@ -158,6 +158,16 @@ majority_label = Exercise(
             "Only ties go wrong. When two labels are equally common, return the smaller.",
             lambda y: y.max() - np.bincount(y)[::-1].argmax(),
         ),
+        Mistake(
+            "returned all the counts",
+            "Good start: these are the counts. Now find the position of the largest.",
+            lambda y: np.bincount(y),
+        ),
+        Mistake(
+            "used the label as an index",
+            "The position of the largest count is the label already. Do not look it up in `y`.",
+            lambda y: y[np.bincount(y).argmax()],
+        ),
     ],
 )
 
@@ -238,6 +248,13 @@ shuffled_split = Exercise(
             lambda X, y, k, rng: (X[:-k], y[:-k], X[-k:], y[-k:]),
             spot=_unshuffled,
         ),
+        Mistake(
+            "shuffled only held_out rows",
+            "Your training set is empty. Shuffle the numbers of all the rows, and not just "
+            "`held_out` of them.",
+            lambda X, y, k, rng: (X[:0], y[:0], X[:k], y[:k]),
+            spot=lambda split, *given: len(split[1]) == 0,
+        ),
     ],
 )
 
@@ -295,6 +312,22 @@ class_means = Exercise(
             "divided by the number of all examples",
             "You divide by the number of all the examples. Divide by the number in that class.",
             lambda X, y: [rows.sum(axis=0) / len(y) for rows in _groups(X, y)],
+        ),
+        Mistake(
+            "assumed two classes",
+            "You handle labels 0 and 1 only. Loop over all the labels, up to `y.max()`.",
+            lambda X, y: [rows.mean(axis=0) for rows in _groups(X, y)[:2]],
+        ),
+        Mistake(
+            "looped over the examples' labels",
+            "You get a row for each example, since `y` repeats its labels. Take each label once, "
+            "from 0 to `y.max()`.",
+            lambda X, y: [X[y == label].mean(axis=0) for label in y],
+        ),
+        Mistake(
+            "averaged all the classes together",
+            "This is the mean of all the examples. Pick out one class's rows before you average.",
+            lambda X, y: X.mean(axis=0),
         ),
     ],
 )
@@ -370,6 +403,24 @@ nearest_mean = Exercise(
             "labeled only the first example",
             "You return after the first bird. Move `return` out of the loop.",
             lambda means, X: (_gaps(means, X) ** 2).sum(axis=2).argmin(axis=1)[:1],
+        ),
+        Mistake(
+            "returned one label",
+            "You return one label, and every row of `X` needs one. Collect them in a list, and "
+            "return it after the loop.",
+            lambda means, X: (_gaps(means, X) ** 2).sum(axis=2).argmin(axis=1)[0],
+        ),
+        Mistake(
+            "left out the sum",
+            "You find the smallest single square. Add up each mean's squares first, and compare "
+            "those totals.",
+            lambda means, X: [(gaps**2).argmin() for gaps in _gaps(means, X)],
+        ),
+        Mistake(
+            "subtracted the whole table",
+            "`means - X` pairs the first mean with the first example, and so on. Take one example "
+            "at a time, and compare it with every mean.",
+            lambda means, X: ((means - X) ** 2).sum(axis=1).argmin(),
         ),
     ],
 )

@@ -54,6 +54,17 @@ dot = Exercise(
             "The last product is missing. `range(n)` already stops at `n - 1`.",
             lambda a, b: a[:-1] @ b[:-1],
         ),
+        Mistake(
+            "assumed three elements",
+            "This is right for vectors of length 3 only. Take the length from `a`.",
+            lambda a, b: sum(a[i] * b[i] for i in range(3)),
+        ),
+        Mistake(
+            "used the elements as positions",
+            "`for i in a` gives the elements themselves, and `a[i]` needs their positions. Those "
+            "come from `range`.",
+            lambda a, b: sum(a[i] * b[i] for i in a),
+        ),
     ],
 )
 
@@ -127,6 +138,11 @@ product_by_loops = Exercise(
             "Only the first row is filled in. Is `return` indented inside a loop?",
             lambda A, B: _into((len(A), B.shape[1]), A[:1], B),
         ),
+        Mistake(
+            "looped over the columns of A",
+            "`j` runs over the columns of `A`. The result has a column for each column of `B`.",
+            lambda A, B: np.column_stack([A @ B[:, j] for j in range(A.shape[1])]),
+        ),
     ],
 )
 
@@ -173,6 +189,16 @@ with_bias = Exercise(
             "You make a 1 for each column of `X`. Make one for each row.",
             lambda X: np.column_stack([np.ones(X.shape[1]), X]),
         ),
+        Mistake(
+            "left out the list's brackets",
+            "`np.column_stack` takes one list, with both parts inside its square brackets.",
+            lambda X: np.column_stack(np.ones(len(X)), X),  # type: ignore[call-overload]
+        ),
+        Mistake(
+            "stacked a single 1",
+            "A single 1 is not repeated for you here. Make a vector with a 1 for each row.",
+            lambda X: np.column_stack([1, X]),
+        ),
     ],
 )
 
@@ -187,7 +213,7 @@ apply_rules = Exercise(
     matrices.apply_rules,
     cases=_rules,
     hints=(
-        "Write down the shapes: you have (m, n) and (k, n), and want (m, k).",
+        "Write down the shapes: you have (m, n + 1) and (k, n + 1), and want (m, k).",
         "`@` dots rows on its left with columns on its right, so each rule must become a column.",
         "Multiply `X` by `rules.T`, with `@`.",
     ),
@@ -219,6 +245,16 @@ apply_rules = Exercise(
             "added the bias column again",
             "Use `X` as it comes. If it needs a column of ones, it has one already.",
             lambda X, rules: features.with_bias(X) @ rules.T,
+        ),
+        Mistake(
+            "transposed the product",
+            "The `.T` is in the wrong place. Only the rules need turning, before you multiply.",
+            lambda X, rules: (X @ rules).T,
+        ),
+        Mistake(
+            "transposed X",
+            "You turn `X`, whose rows must stay rows. It is the rules that need turning.",
+            lambda X, rules: X.T @ rules,
         ),
     ],
 )
@@ -283,6 +319,23 @@ squared_distances = Exercise(
             "You add up each row and then square. Square the elements first.",
             lambda A, B: A.sum(axis=1)[:, None] ** 2 - 2 * A @ B.T + B.sum(axis=1) ** 2,
         ),
+        Mistake(
+            "made both lengths columns",
+            "The squared lengths of `B` stand as a column too. They must stay flat, to be "
+            "repeated down the rows.",
+            lambda A, B: (A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)[:, None],
+        ),
+        Mistake(
+            "summed along the wrong axis",
+            "You add up each column. A point is a row, so it is the columns that must vanish.",
+            lambda A, B: (A**2).sum(axis=0)[:, None] - 2 * A @ B.T + (B**2).sum(axis=0),
+        ),
+        Mistake(
+            "dotted every row of A with every other",
+            "`A @ A.T` dots each row with every row. You need each row with itself alone: square "
+            "the elements, and add up each row.",
+            lambda A, B: A @ A.T - 2 * A @ B.T + B @ B.T,
+        ),
     ],
 )
 
@@ -342,6 +395,20 @@ inverse_2x2 = Exercise(
             "added in the determinant",
             "The determinant is a difference of two products, and you add them.",
             lambda A: np.linalg.inv(A) * _determinant(A) / (A[0] @ A[1, ::-1]),
+        ),
+        Mistake(
+            "left out the parentheses",
+            "You divide by `a` alone, and the rest of the determinant comes after. Put all of it "
+            "in parentheses.",
+            lambda A: np.linalg.inv(A) * _determinant(A) / A[0, 0] * A[1, 1] - A[0, 1] * A[1, 0],
+            spot=lambda got, A: np.allclose(
+                (got + A[0, 1] * A[1, 0]) @ A, _determinant(A) * A[1, 1] / A[0, 0] * np.eye(2)
+            ),
+        ),
+        Mistake(
+            "divided A itself",
+            "You divide `A` as it is. First swap `a` with `d`, and negate `b` and `c`.",
+            lambda A: A / _determinant(A),
         ),
     ],
 )

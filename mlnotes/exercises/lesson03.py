@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from mlnotes import linear, optimize
+from mlnotes import features, linear, optimize
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import numbers, regression
 from mlnotes.exercises.spec import Exercise, Mistake, Named
@@ -40,6 +40,17 @@ predict = Exercise(
             "handled only one feature",
             "This is right for one feature, and ignores any others. Use every column of `X`.",
             lambda theta, X: theta[0] + theta[1] * X[:, 1],
+        ),
+        Mistake(
+            "added the bias column again",
+            "Use `X` as it comes: it has its column of ones already.",
+            lambda theta, X: features.with_bias(X) @ theta,
+        ),
+        Mistake(
+            "took X for a single feature",
+            "You multiply all of `X`, ones included, by the slope. Each column of `X` has its own "
+            "parameter, and the products are added up.",
+            lambda theta, X: theta[0] + theta[1] * X,
         ),
     ],
 )
@@ -87,6 +98,12 @@ cost = Exercise(
             "You divide by the number of columns. m is the number of examples: the rows.",
             lambda theta, X, y: np.sum((X @ theta - y) ** 2) / (2 * X.shape[1]),
         ),
+        Mistake(
+            "swapped theta and X",
+            "`theta` and `X` are the wrong way round. The product has `X` on the left, but "
+            "`predict` takes `theta` first.",
+            lambda theta, X, y: np.mean((theta @ X - y) ** 2) / 2,
+        ),
     ],
 )
 
@@ -121,6 +138,18 @@ gradient = Exercise(
             "This is the mean error, which is the slope along the bias alone. For each other "
             "parameter, weigh every error by that example's feature.",
             lambda theta, X, y: np.mean(X @ theta - y),
+        ),
+        Mistake(
+            "left out the parentheses",
+            "`@` comes before `-`, so `y` is subtracted too late. Work out the errors first, or "
+            "put them in parentheses.",
+            lambda theta, X, y: X.T @ X @ theta - y,
+        ),
+        Mistake(
+            "averaged the slopes together",
+            "The product with `X.T` has added up over the examples already, so `np.mean` blends "
+            "the parameters' slopes. Divide by m instead.",
+            lambda theta, X, y: np.mean(X.T @ (X @ theta - y)),
         ),
     ],
 )
@@ -161,6 +190,11 @@ step = Exercise(
             "returned the move",
             "This is the move. Return where you are after making it.",
             lambda theta, slope, rate: -rate * slope,
+        ),
+        Mistake(
+            "misplaced the parentheses",
+            "You subtract the rate, and then multiply. Multiply the slope by the rate first.",
+            lambda theta, slope, rate: (theta - rate) * slope,
         ),
     ],
 )
@@ -209,11 +243,18 @@ gradient_descent = Exercise(
             "left out the start",
             "The path lacks its first row: the starting point, before any step.",
             lambda *given: _preallocated(*given)[1:],
+            spot=lambda path, *given: np.array_equal(path, _preallocated(*given)[1:]),
+        ),
+        Mistake(
+            "returned inside the loop",
+            "The path ends after one step. Is `return` indented inside the loop?",
+            lambda *given: _preallocated(*given)[:2] if given[-1] else None,
         ),
         Mistake(
             "stopped one step short",
             "The path ends one step early. It needs the start, and the place after every step.",
             lambda *given: _preallocated(*given)[:-1],
+            spot=lambda path, *given: np.array_equal(path, _preallocated(*given)[:-1]),
         ),
         Mistake(
             "took one step too many",
@@ -257,6 +298,18 @@ gradient_descent = Exercise(
                 len(path) > 2 and np.allclose(path[1:], _preallocated(*given)[-1])
             ),
         ),
+        Mistake(
+            "did not call gradient",
+            "`gradient` is a function here, and not yet a slope. Call it on the current `theta`.",
+            lambda gradient, theta, rate, steps: _preallocated(
+                lambda _: gradient, theta, rate, steps
+            ),
+        ),
+        Mistake(
+            "passed the data to gradient",
+            "Here `gradient` takes `theta` alone. It knows its data already.",
+            lambda gradient, *rest: _preallocated(lambda t: gradient(t, t, t), *rest),
+        ),
     ],
 )
 
@@ -271,8 +324,8 @@ def _histories(rng: Generator) -> Iterator[tuple]:
     yield 7 + rng.uniform(20, 50) * 0.6 ** np.arange(20), 0.01
 
 
-def _first(settled: Vector) -> int:
-    return int(np.argmax(settled)) + 1 if settled.any() else -1
+def _first(settled: Vector, start: int = 1) -> int:
+    return int(np.argmax(settled)) + start if settled.any() else -1
 
 
 steps_to_settle = Exercise(
@@ -315,6 +368,16 @@ steps_to_settle = Exercise(
             "accepted a change equal to the tolerance",
             "A change of exactly the tolerance is not less than it.",
             lambda costs, tolerance: _first(np.abs(np.diff(costs)) <= tolerance),
+        ),
+        Mistake(
+            "started at t = 0",
+            "At `t = 0`, `costs[t - 1]` is `costs[-1]`, the last cost. The first step is `t = 1`.",
+            lambda costs, tolerance: _first(np.abs(costs - np.roll(costs, 1)) < tolerance, 0),
+        ),
+        Mistake(
+            "left out the -1",
+            "When the cost never settles, you return nothing. Return -1 after the loop.",
+            lambda costs, tolerance: max(_first(np.abs(np.diff(costs)) < tolerance), 0) or None,
         ),
     ],
 )

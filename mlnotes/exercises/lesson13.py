@@ -67,6 +67,22 @@ tokenize = Exercise(
             "Splitting at spaces leaves punctuation stuck to the words. Use the pattern.",
             lambda message, stem: [stem(word) for word in text.mask(message.lower()).split()],
         ),
+        Mistake(
+            "threw the new text away",
+            "The text is neither lowered nor masked. `lower()` and `mask` return new text, and "
+            "leave `message` as it was: keep what they return.",
+            lambda message, stem: [stem(word) for word in _words(message)],
+        ),
+        Mistake(
+            "stemmed the list",
+            "`stem` takes one word, and you give it the whole list. Call it on each word.",
+            lambda message, stem: stem(_words(text.mask(message.lower()))),
+        ),
+        Mistake(
+            "used another pattern",
+            "Single letters get in, and `$` and `!` are lost. Use the lesson's pattern.",
+            lambda message, stem: list(map(stem, re.findall(r"\w+", text.mask(message.lower())))),
+        ),
     ],
 )
 
@@ -132,6 +148,13 @@ frequent_words = Exercise(
             "The order is right. Now keep only the first `size` words.",
             lambda messages, size: _ranked(messages, 100, _by_count),
         ),
+        Mistake(
+            "counted letters",
+            "These are letters: `update` goes through whatever it gets. Give it a message's words "
+            "together, and not one word.",
+            lambda messages, size: _ranked(messages, size, _by_count, lambda m: "".join(set(m))),
+            spot=lambda words, *given: max(map(len, words)) == 1 and given[0] == MAILBOX,
+        ),
     ],
 )
 
@@ -167,9 +190,13 @@ word_features = Exercise(
             lambda messages, vocabulary: [vocabulary.index(w) for m in messages for w in m],
         ),
         Mistake(
-            "sorted the columns",
-            "The columns are in alphabetical order. Keep the vocabulary's own.",
+            "reordered the columns",
+            "The right columns are in the wrong order. Keep the vocabulary's own, which `set` "
+            "and `sorted` both lose.",
             lambda messages, vocabulary: [[w in m for w in sorted(vocabulary)] for m in messages],
+            spot=lambda X, *given: (
+                sorted(X.T.tolist()) == sorted(text.word_features(*given).T.tolist())
+            ),
         ),
         Mistake(
             "matched parts of words",
@@ -182,6 +209,21 @@ word_features = Exercise(
             lambda messages, vocabulary: np.maximum.accumulate(
                 [[w in m for w in vocabulary] for m in messages]
             ),
+        ),
+        Mistake(
+            "skipped column 0",
+            "The first column is always 0. Its number, 0, counts as false in an `if`: ask with "
+            "`in`.",
+            lambda messages, vocabulary: [
+                [w in m for w in [None, *vocabulary[1:]]] for m in messages
+            ],
+        ),
+        Mistake(
+            "gave each message's own words the columns",
+            "Your columns follow the message's words. They must follow the vocabulary: ask of "
+            "each of its words whether the message has it.",
+            lambda messages, vocabulary: [[w in vocabulary for w in m] for m in messages],
+            spot=lambda X, messages, vocabulary: np.array_equal(X, np.isin(messages, vocabulary)),
         ),
     ],
 )
@@ -201,14 +243,18 @@ def _verdicts(rng: Generator) -> Iterator[tuple]:
         yield np.array(y), np.array(predicted)
 
 
-def _count(y: Vector, predicted: Vector, label: int, said: int) -> int:
-    return np.sum((y == label) & (predicted == said))
+def _formula(name: str, message: str, score: Callable) -> Mistake:
+    """A wrong `score(tp, fp, fn, tn)`, recognized however the answer treats a division by zero."""
 
+    def wrong(y: Vector, predicted: Vector) -> float:
+        tn, fp, fn, tp = np.bincount(2 * y + predicted, minlength=4)
+        return score(tp, fp, fn, tn)
 
-def _share(y: Vector, predicted: Vector, label: int, said: int) -> float:
-    """True positives, as a share of themselves and one other kind."""
-    hits = _count(y, predicted, 1, 1)
-    return hits / max(hits + _count(y, predicted, label, said), 1)
+    def spot(result: float, y: Vector, predicted: Vector) -> bool:
+        # On tiny cases, different formulas agree by chance.
+        return len(y) >= 8 and bool(np.isclose(result, wrong(y, predicted)))
+
+    return Mistake(name, message, wrong, spot)
 
 
 def _undefined(score: Callable, divisor: Callable, when: str) -> Mistake:
@@ -220,11 +266,38 @@ def _undefined(score: Callable, divisor: Callable, when: str) -> Mistake:
     )
 
 
-_ACCURACY = Mistake(
-    "computed accuracy",
-    "This is the accuracy: it gives credit for wanted mail that is left alone.",
-    lambda y, predicted: np.mean(y == predicted),
-)
+def _fraction_slips(other: Callable) -> list[Mistake]:
+    """What goes wrong alike in precision and recall, which are TP / (TP + `other(fp, fn)`)."""
+    return [
+        _formula(
+            "computed accuracy",
+            "This is the accuracy: it gives credit for wanted mail that is left alone.",
+            lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn),
+        ),
+        _formula(
+            "divided by all the messages",
+            "You divide by the number of all messages, as `np.mean` of a whole mask does. Look "
+            "again at the bottom of the fraction.",
+            lambda tp, fp, fn, tn: tp / (tp + fp + fn + tn),
+        ),
+        _formula(
+            "counted every agreement as a true positive",
+            "`y == predicted` also counts wanted mail that was left alone. A true positive is 1 "
+            "in both.",
+            lambda tp, fp, fn, tn: (tp + tn) / (tp + other(fp, fn)),
+        ),
+        _formula(
+            "left out the parentheses",
+            "You divide TP by itself, and then add. Put the bottom of the fraction in parentheses.",
+            lambda tp, fp, fn, tn: 1 + other(fp, fn),
+        ),
+        _formula(
+            "took the length of the mask",
+            "`len` of a mask counts `False` as well as `True`. Count with `np.sum`.",
+            lambda tp, fp, fn, tn: (tp + fp + fn + tn) / (tp + other(fp, fn)),
+        ),
+    ]
+
 
 precision = Exercise(
     metrics.precision,
@@ -236,24 +309,13 @@ precision = Exercise(
     ),
     also_right=lambda y, predicted: y[predicted == 1].mean() if predicted.any() else 0,
     mistakes=[
-        Mistake(
+        _formula(
             "swapped precision and recall",
             "This is recall: you divide by all the real spam. Divide by all that was flagged.",
-            lambda y, predicted: _share(y, predicted, 1, 0),
+            lambda tp, fp, fn, tn: tp / (tp + fn),
         ),
-        _undefined(lambda y, p: _share(y, p, 0, 1), lambda y, p: p.any(), "nothing is flagged"),
-        _ACCURACY,
-        Mistake(
-            "counted every agreement as a true positive",
-            "`y == predicted` also counts wanted mail that was left alone. A true positive is 1 "
-            "in both.",
-            lambda y, predicted: np.sum(y == predicted) / predicted.sum() if predicted.any() else 0,
-        ),
-        Mistake(
-            "divided by all the messages",
-            "You divide by the number of all messages. Only the flagged ones count.",
-            lambda y, predicted: np.mean(y * predicted),
-        ),
+        _undefined(lambda y, p: y[p == 1].mean(), lambda y, p: p.any(), "nothing is flagged"),
+        *_fraction_slips(lambda fp, fn: fp),
     ],
 )
 
@@ -267,36 +329,30 @@ recall = Exercise(
     ),
     also_right=lambda y, predicted: predicted[y == 1].mean() if y.any() else 0,
     mistakes=[
-        Mistake(
+        _formula(
             "swapped precision and recall",
             "This is precision: you divide by all that was flagged. Divide by all the real spam.",
-            lambda y, predicted: _share(y, predicted, 0, 1),
+            lambda tp, fp, fn, tn: tp / (tp + fp),
         ),
-        Mistake(
+        _formula(
             "used true negatives",
             "You divide by TP + TN. The spam that you did not catch is the false negatives.",
-            lambda y, predicted: _share(y, predicted, 0, 0),
+            lambda tp, fp, fn, tn: tp / (tp + tn),
         ),
-        _undefined(lambda y, p: _share(y, p, 1, 0), lambda y, p: y.any(), "there is no spam"),
-        _ACCURACY,
-        Mistake(
+        _formula(
             "counted every flagged message as caught",
             "You count all that was flagged, false alarms too. Only real spam can be caught.",
-            lambda y, predicted: predicted.sum() / y.sum() if y.any() else 0,
+            lambda tp, fp, fn, tn: (tp + fp) / (tp + fn),
         ),
+        _undefined(lambda y, p: p[y == 1].mean(), lambda y, p: y.any(), "there is no spam"),
+        *_fraction_slips(lambda fp, fn: fn),
     ],
 )
 
 
 def _blend(combine: Callable) -> Callable:
-    def score(y: Vector, predicted: Vector) -> float:
-        p, r = metrics.precision(y, predicted), metrics.recall(y, predicted)
-        return combine(p, r) if p + r else 0.0
+    return lambda tp, fp, fn, tn: combine(tp / (tp + fp), tp / (tp + fn))
 
-    return score
-
-
-_harmonic = _blend(lambda p, r: 2 / (1 / p + 1 / r))
 
 f1 = Exercise(
     metrics.f1,
@@ -308,27 +364,30 @@ f1 = Exercise(
     ),
     also_right=lambda y, predicted: 2 * (y @ predicted) / max(y.sum() + predicted.sum(), 1),
     mistakes=[
-        Mistake(
+        _formula(
             "took the ordinary mean",
             "This is the ordinary mean, which lets one good score hide a bad one.",
             _blend(lambda p, r: (p + r) / 2),
         ),
-        Mistake(
+        _formula(
             "left out the 2",
             "Your score is half the right one: a perfect filter should get 1.",
             _blend(lambda p, r: p * r / (p + r)),
         ),
-        Mistake(
+        _formula(
             "left out the parentheses",
             "You divide by precision alone, and then add recall. Put their sum in parentheses.",
             _blend(lambda p, r: 3 * r),
-            spot=lambda score, y, predicted: np.isclose(score, 3 * metrics.recall(y, predicted)),
         ),
-        Mistake(
+        _formula(
             "took the geometric mean",
             "This is the root of their product. F1 is twice their product over their sum.",
             _blend(lambda p, r: np.sqrt(p * r)),
         ),
-        _undefined(_harmonic, lambda y, p: y @ p, "precision and recall are both 0"),
+        _undefined(
+            lambda y, p: 2 * (y @ p) / np.sum(y + p),
+            lambda y, p: y @ p,
+            "precision and recall are both 0",
+        ),
     ],
 )
