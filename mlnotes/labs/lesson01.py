@@ -28,7 +28,7 @@ def threshold(
     left.axhline(0.5, color=PALE, linewidth=1)
     left.set(xlim=(31, 59), ylim=(-0.5, 1.8), xlabel=LENGTH_LABEL, title="Mistakes are circled")
     left.set(yticks=[0, 1], yticklabels=["unseen", "seen"])
-    right.set(xlim=THRESHOLDS[[0, -1]], ylim=(0, 103), title="Every threshold's score")
+    right.set(xlim=(33, 55), ylim=(0, 119), title="Every threshold's score")
     right.set(xlabel="threshold (mm)", ylabel="accuracy (%)")
     birds = [
         left.plot([], [], MARKERS[k], color=CLASSES[k], markersize=5, label=SPECIES[k])[0]
@@ -37,9 +37,9 @@ def threshold(
     (rings,) = left.plot([], [], "o", color=INK, fillstyle="none", markersize=10)
     (on_seen,) = right.plot([], [], color=GRAY, linestyle="--", label="seen")
     (on_unseen,) = right.plot([], [], color=PURPLE, label="unseen")
-    lines = [left.axvline(0, ymax=0.86, color=MODEL), right.axvline(0, color=MODEL)]
-    left.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0)
-    right.legend(loc="lower right")
+    lines = [ax.axvline(0, ymax=0.86, color=MODEL) for ax in (left, right)]
+    for ax in left, right:
+        ax.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0)
     jitter = np.random.default_rng(0).uniform(-0.35, 0.35, len(y))
     correct = (x > THRESHOLDS[:, None]) == y  # (thresholds, birds)
 

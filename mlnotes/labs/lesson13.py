@@ -18,7 +18,7 @@ WORDS_SHOWN = 10
 MESSAGES = {
     "A bargain": "Free offer!\nClick here to save money on your insurance. Only $19, guaranteed!",
     "A colleague": "Re: the build\nI think the bug is in my script. I'll send a patch on Monday.",
-    "Disguised": "Fr-ee of-fer\nCl-ick he-re to sa-ve mo-ney on yo-ur insu-rance.",
+    "Disguised": "Frée öffer\nClíck hére to säve möney on yöur insürance.",
     "Padded": "Re: free offer\nClick here to save money on insurance. Tom wrote: I think the "
     "Linux bug is in the Perl script, but the old version seems to work.",
 }
