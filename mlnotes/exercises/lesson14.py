@@ -62,6 +62,18 @@ hinge = Exercise(
             "an axis. To compare element by element, use `np.maximum`.",
             lambda z, y: np.max(1 - (2 * y - 1) * z, 0),
         ),
+        Mistake(
+            "gave np.max a 0 and an array",
+            "`np.max(0, ...)` takes your array for an axis. To compare element by element, use "
+            "`np.maximum`.",
+            lambda z, y: np.max(0, 1 - (2 * y - 1) * z),
+        ),
+        Mistake(
+            "left the sign without parentheses",
+            "Python multiplies before it subtracts, so `2 * y - 1` falls apart here. Put it in "
+            "parentheses, or give it a name first.",
+            lambda z, y: np.maximum(0, 1 - 2 * y - 1 * z),
+        ),
     ],
 )
 
@@ -132,6 +144,11 @@ cost = Exercise(
             *UNSIGNED,
             lambda theta, X, y, C: C * np.maximum(0, 1 - y * (X @ theta)).sum() + _penalty(theta),
         ),
+        Mistake(
+            "squared the sum",
+            "Your penalty adds the parameters up, and then squares. Square each one first.",
+            lambda theta, X, y, C: C * _losses(theta, X, y).sum() + theta[1:].sum() ** 2 / 2,
+        ),
     ],
 )
 
@@ -176,6 +193,12 @@ boundary_distances = Exercise(
             "left the bias out of the score",
             "The bias is missing from your scores. Only the length leaves it out.",
             lambda theta, X: X[:, 1:] @ theta[1:] / np.linalg.norm(theta[1:]),
+        ),
+        Mistake(
+            "took the length of the scores",
+            "You divide by the length of the scores. It is the length of `theta`, without its "
+            "bias, that turns a score into a distance.",
+            lambda theta, X: X @ theta / np.linalg.norm(X @ theta),
         ),
     ],
 )
@@ -290,7 +313,8 @@ to_theta = Exercise(
         ),
         Mistake(
             "added the bias to every slope",
-            "You add the bias to the slopes. Put it in front of them, as an element of its own.",
+            "You add the bias to the slopes. Put it in front of them, as an element of its own. "
+            "With an array, `+` adds, even to a list; `np.append` joins.",
             lambda vectors, weights, bias: bias + weights @ vectors,
         ),
         Mistake(
@@ -303,6 +327,12 @@ to_theta = Exercise(
             "You get a number for each vector. Add the rows up, for a number for each feature.",
             lambda vectors, weights, bias: np.append(bias, weights * vectors.sum(axis=1)),
         ),
+        Mistake(
+            "summed without an axis",
+            "All your slopes have been added into one number. Give the sum an `axis`, so that "
+            "each feature keeps its own.",
+            lambda vectors, weights, bias: np.append(bias, np.sum(weights @ vectors)),
+        ),
     ],
 )
 
@@ -310,8 +340,8 @@ to_theta = Exercise(
 def _streets(rng: Generator) -> Iterator[tuple]:
     X = with_bias(np.array([-3.0, -1.0, 0.5, 2.0, 4.0]))
     yield np.array([0.0, 1.0]), X, np.array([0, 0, 1, 1, 0]), 0.01
-    X = with_bias(np.array([1.0, 0.875, -0.25, 0.5, -0.5, 0.8125]))
-    yield np.array([-0.5, 2.0]), X, np.array([1, 1, 0, 0, 0, 1]), 0.25
+    X = with_bias(np.array([1.0, 0.875, -0.25, 0.5, -0.5, 0.8125, 0.6875]))
+    yield np.array([-0.5, 2.0]), X, np.array([1, 1, 0, 0, 0, 1, 1]), 0.25
     yield np.array([3.0, 1.0]), with_bias(np.array([1.0, 2.0])), np.array([1, 1]), 0.1
     for theta, X, y in classification(rng):
         yield 2 * theta, X, y, 0.105
@@ -370,5 +400,17 @@ support_vectors = Exercise(
             lambda theta, X, y, tol: np.where(_agreement(theta, X, y) <= 1 + tol),
         ),
         Mistake(*UNSIGNED, lambda theta, X, y, tol: np.flatnonzero(y * (X @ theta) <= 1 + tol)),
+        Mistake(
+            "compared the loss with 1",
+            "You compare the hinge loss with 1 + tolerance. Compare sign times score: the loss is "
+            "0 both on the edge and far from it.",
+            lambda theta, X, y, tol: np.flatnonzero(_losses(theta, X, y) <= 1 + tol),
+        ),
+        Mistake(
+            "kept only those that pay",
+            "You pick the examples that have a loss. One on the edge pays nothing, and is a "
+            "support vector too: test sign times score.",
+            lambda theta, X, y, tol: np.flatnonzero(_losses(theta, X, y) > 0),
+        ),
     ],
 )

@@ -14,6 +14,7 @@ from mlnotes.exercises.spec import Exercise, Mistake, Named
 SHAPES = [(4, 2, 3), (3, 3, 3), (1, 4, 2), (5, 1, 1)]  # rows of A, rows of B, features
 DOT = Named("lambda A, B: A @ B.T", lambda A, B: A @ B.T)
 SQUARE = Named("lambda A, B: (A @ B.T) ** 2", lambda A, B: (A @ B.T) ** 2)
+BUMP = Named("partial(gaussian, sigma=2)", lambda A, B: kernels.gaussian(A, B, 2))
 
 
 def _landmarks(rng: Generator) -> Iterator[tuple]:
@@ -74,6 +75,12 @@ gaussian = Exercise(
             "You divide after taking `exp`. The division belongs inside it.",
             lambda A, B, sigma: np.exp(-squared_distances(A, B)) / (2 * sigma**2),
         ),
+        Mistake(
+            "subtracted B from A",
+            "`A - B` pairs row 0 with row 0, and so on. Every row of `A` must meet every row of "
+            "`B`, as they do in `squared_distances`.",
+            lambda A, B, sigma: np.exp(-np.sum((A - B) ** 2) / (2 * sigma**2)),
+        ),
     ],
 )
 
@@ -81,7 +88,7 @@ gaussian = Exercise(
 def _machines(rng: Generator) -> Iterator[tuple]:
     vectors, X = np.array([[1.0], [2.0]]), np.array([[1.0], [0.0], [3.0]])
     yield vectors, np.array([3.0, -1.0]), 0.5, SQUARE, X
-    for (m, k, n), kernel in zip(SHAPES, [DOT, SQUARE, SQUARE, DOT]):
+    for (m, k, n), kernel in zip(SHAPES, [DOT, SQUARE, BUMP, DOT]):
         yield numbers(rng, k, n), numbers(rng, k), rng.normal(), kernel, numbers(rng, m, n)
 
 
@@ -123,6 +130,14 @@ kernel_scores = Exercise(
             "These are labels. Return the scores themselves, before any threshold.",
             lambda vectors, weights, bias, kernel, X: kernel(X, vectors) @ weights + bias >= 0,
         ),
+        Mistake(
+            "gave the kernel single rows",
+            "You call `kernel` on single rows, and it needs two matrices. One call compares all "
+            "the rows of both.",
+            lambda vectors, weights, bias, kernel, X: [
+                bias + sum(a * kernel(x, v) for a, v in zip(weights, vectors)) for x in X
+            ],
+        ),
     ],
 )
 
@@ -162,6 +177,18 @@ polynomial = Exercise(
             "raised B to the power",
             "Python takes `**` before `@` and `+`, so only `B` is raised. Use parentheses.",
             lambda A, B, degree: 1 + A @ B.T**degree,
+        ),
+        Mistake(
+            "left out the transpose",
+            "`A @ B` pairs the rows of `A` with the columns of `B`. To meet its rows, transpose "
+            "`B`.",
+            lambda A, B, degree: (1 + A @ B) ** degree,
+        ),
+        Mistake(
+            "used * for the dot products",
+            "`*` multiplies element by element. The dot products of all the rows take a matrix "
+            "product.",
+            lambda A, B, degree: (1 + A * B) ** degree,
         ),
     ],
 )
@@ -209,6 +236,11 @@ intersection = Exercise(
             "every row of `B`.",
             lambda A, B: np.minimum(A, B).sum(axis=1),
         ),
+        Mistake(
+            "returned one flat list",
+            "The overlaps are right, in one long list. Give each row of `A` a row of its own.",
+            lambda A, B: np.minimum(A[:, None], B).sum(axis=2).ravel(),
+        ),
     ],
 )
 
@@ -251,6 +283,17 @@ lowest_eigenvalue = Exercise(
             "These are all the eigenvalues. Return only the lowest.",
             lambda kernel, X: np.linalg.eigvalsh(kernel(X, X)),
         ),
+        Mistake(
+            "skipped the kernel",
+            "You ask for the eigenvalues of `X` itself. Build the kernel matrix first.",
+            lambda kernel, X: np.linalg.eigvalsh(X).min(),
+        ),
+        Mistake(
+            "transposed X for the kernel",
+            "You hand the kernel `X.T`. It compares rows with rows, so both of its matrices need "
+            "a row for each example.",
+            lambda kernel, X: np.linalg.eigvalsh(kernel(X, X.T)).min(),
+        ),
     ],
 )
 
@@ -260,6 +303,7 @@ def _grids(rng: Generator) -> Iterator[tuple]:
     peak = Named("lambda C, sigma: -abs(C * sigma - 13)", lambda C, s: -abs(C * s - 13))
     yield peak, [1, 3, 10], [0.5, 2, 4, 7]
     yield peak, [2, 3], [4, 6]  # a tie
+    yield peak, [2], [6, 7]  # a tie in either order of loops
     yield peak, [1, 5], [1, 2]
     yield peak, [rng.uniform(1, 9)], [0.5]
 
@@ -295,13 +339,8 @@ grid_search = Exercise(
         ),
         Mistake(
             "kept the last of a tie",
-            "In a tie you keep the later pair. Put C in the outer loop, and replace the best only "
-            "by a pair that beats it.",
+            "In a tie you keep the later pair. Replace the best only by a pair that beats it.",
             lambda score, Cs, sigmas: _search(score, Cs[::-1], sigmas[::-1]),
-            spot=lambda pair, score, Cs, sigmas: (
-                score(*pair) == _table(score, Cs, sigmas).max()
-                and tuple(pair) == _search(score, Cs[::-1], sigmas[::-1])
-            ),
         ),
         Mistake(
             "returned the last pair",
@@ -314,12 +353,23 @@ grid_search = Exercise(
             lambda *given: _table(*given).max(),
         ),
         Mistake(
+            "returned inside a loop",
+            "You stop before every pair has been tried. The `return` belongs after both loops.",
+            lambda score, Cs, sigmas: _search(score, Cs[:1], sigmas),
+        ),
+        Mistake(
             "assumed that scores are positive",
             "No pair wins when every score is negative. Start the best score at `-np.inf`.",
             lambda *given: _search(*given) if _table(*given).max() > 0 else None,
             spot=lambda pair, score, Cs, sigmas: (
-                _table(score, Cs, sigmas).max() < 0 and (pair is None or not any(pair))
+                _table(score, Cs, sigmas).max() < 0
+                and (pair is None or not any(pair) or tuple(pair) == (Cs[0], sigmas[0]))
             ),
+        ),
+        Mistake(
+            "looped over σ first",
+            "In a tie you keep the first pair with σ in the outer loop. Put C in the outer loop.",
+            lambda score, Cs, sigmas: _search(lambda s, C: score(C, s), sigmas, Cs)[::-1],
         ),
     ],
 )

@@ -138,6 +138,11 @@ move = Exercise(
             "You divide by the number of all examples. Divide by the number in that cluster.",
             lambda X, *rest: _each(lambda members: sum(members) / len(X))(X, *rest),
         ),
+        Mistake(
+            "moved only the first centroid",
+            "Only centroid 0 moves. Is the `return` inside the loop?",
+            lambda X, labels, centroids: [_each(_mean)(X, labels, centroids)[0], *centroids[1:]],
+        ),
     ],
 )
 
@@ -178,6 +183,12 @@ distortion = Exercise(
             "added a ½",
             "This is exactly half the distortion. Unlike the cost of a line, it has no ½.",
             lambda X, labels, centroids: np.sum((X - centroids[labels]) ** 2) / (2 * len(X)),
+        ),
+        Mistake(
+            "compared every pair of rows",
+            "`squared_distances` compares each example with every other example's centroid too. "
+            "Subtract `centroids[labels]` from `X`, which pairs row with row.",
+            lambda X, labels, centroids: squared_distances(X, centroids[labels]).mean(),
         ),
     ],
 )
@@ -243,6 +254,12 @@ lloyd = Exercise(
             "These are the centroids alone. Return the labels too, after a comma.",
             lambda *given: _recursive(*given)[0],
         ),
+        Mistake(
+            "threw away the moved centroids",
+            "The centroids never leave their start. `move` returns new ones: keep them for the "
+            "next step, and return the last.",
+            lambda X, start, steps: _recursive(X, start, 0),
+        ),
     ],
 )
 
@@ -256,6 +273,11 @@ def _starts(rng: Generator) -> Iterator[tuple]:
     yield X, np.array([worst, [[0.0], [3.0]]]), 3
     yield X, np.array([poor, worst]), 0
     yield _scatter(rng, 9, 2), _scatter(rng, 1, 3, 2), 2
+
+
+def _ranked(X: Matrix, starts: Sequence[Matrix], steps: int) -> Vector:
+    """The numbers of the starts, the best first."""
+    return np.argsort([kmeans.distortion(X, *_recursive(X, s, steps)[::-1]) for s in starts])
 
 
 def _pick(choose: Callable) -> Callable:
@@ -295,14 +317,29 @@ best_start = Exercise(
         Mistake(
             "returned the start",
             "This is where the best run began. Return the centroids and labels that it ended with.",
-            lambda X, starts, steps: min(
-                starts, key=lambda start: kmeans.distortion(X, *_recursive(X, start, steps)[::-1])
-            ),
+            lambda X, starts, steps: starts[_ranked(X, starts, steps)[0]],
         ),
         Mistake(
             "returned only the centroids",
             "These are the best centroids alone. Return their labels too.",
             lambda *given: _pick(np.argmin)(*given)[0],
+        ),
+        Mistake(
+            "returned the start with the final labels",
+            "These centroids are where the best run began. Return those that it ended with.",
+            lambda *given: (given[1][_ranked(*given)[0]], _pick(np.argmin)(*given)[1]),
+        ),
+        Mistake(
+            "mixed two runs",
+            "The centroids are the best run's, but the labels are the last run's. Remember both "
+            "together.",
+            lambda *given: (_pick(np.argmin)(*given)[0], _pick(lambda costs: -1)(*given)[1]),
+        ),
+        Mistake(
+            "swapped labels and centroids",
+            "`lloyd` returns the centroids first, but `distortion` takes the labels first. One of "
+            "your lines has them the other way round.",
+            lambda X, starts, steps: kmeans.distortion(X, *_recursive(X, starts[0], steps)),
         ),
     ],
 )
@@ -357,6 +394,17 @@ chances = Exercise(
             "You use the nearest centroid's row number. You need the squared distance to it.",
             lambda X, centroids: _shares(kmeans.assign(X, centroids)),
         ),
+        Mistake(
+            "kept every centroid's distance",
+            "You have a column for every centroid. For each example, keep only the smallest "
+            "squared distance.",
+            lambda X, centroids: (D := squared_distances(X, centroids)) / D.sum(),
+        ),
+        Mistake(
+            "divided by the whole matrix",
+            "Your total takes in the distances to every centroid. Add up only the nearest ones.",
+            lambda X, centroids: (D := squared_distances(X, centroids)).min(axis=1) / D.sum(),
+        ),
     ],
 )
 
@@ -407,6 +455,23 @@ repaint = Exercise(
             "swapped height and width",
             "The image comes back with its height and width swapped. Its shape is rows first.",
             lambda image, palette: palette[_color_numbers(image, palette).reshape(-1, len(image))],
+        ),
+        Mistake(
+            "reshaped the labels",
+            "You give the image's shape to the labels, one number for each pixel. Look their "
+            "colors up in the palette first.",
+            lambda image, palette: _color_numbers(image, palette).reshape(image.shape),
+        ),
+        Mistake(
+            "did not make a row for each pixel",
+            "Distances need a matrix, and the image has three axes. Reshape it to a row for each "
+            "pixel first.",
+            lambda image, palette: palette[kmeans.assign(image, palette)],
+        ),
+        Mistake(
+            "looked the labels up in the pixels",
+            "You look the labels up among the pixels. They are row numbers of the palette.",
+            lambda image, palette: image.reshape(-1, 3)[_color_numbers(image, palette)],
         ),
     ],
 )

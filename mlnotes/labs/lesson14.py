@@ -83,6 +83,7 @@ def outlier(
             "No outlier": {"present": False},
             "Strict": {"C": 300},
             "Forgiving": {"C": 0.3},
+            "Within reach": {"flipper": 0.3, "bill": 1.5},
             "Hopeless": {"flipper": -1.5, "bill": 1.0},
             "Far and safe": {"flipper": 2.2, "bill": -2.0},
             "Careless": {"C": 0.003},

@@ -79,6 +79,7 @@ def coastline(
             "Huge σ": {"sigma": 6},
             "Strict": {"sigma": 0.35, "C": 100},
             "Ellipse": {"kernel": "polynomial", "degree": 2},
+            "Bay": {"kernel": "polynomial", "degree": 4},
             "Straight": {"kernel": "linear"},
         },
     )

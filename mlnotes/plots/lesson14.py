@@ -56,8 +56,8 @@ def draw_street(ax: Axes, theta: Vector) -> list:
 def candidates(birds: Matrix, y: Vector, lines: Mapping[str, Vector]) -> Picture:
     figure, ax = panels(height=3.7, width=6.2)
     draw_birds(ax, birds, y)
-    colors = (style.PURPLE, MODEL, style.GREEN)
-    for (name, theta), color, dashes in zip(lines.items(), colors, ("--", "-", "-.")):
+    colors = (style.PURPLE, INK, style.GREEN)  # none in the model's color, which would tell
+    for (name, theta), color, dashes in zip(lines.items(), colors, ("--", ":", "-.")):
         ax.plot(*level(theta, 0).T, dashes, color=color, label=f"line {name}")
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
     return picture(figure, "Two species of penguin, and three lines that each separate them.")

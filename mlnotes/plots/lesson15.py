@@ -11,7 +11,7 @@ from mlnotes import kernels, svm
 from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.data.island import REACH
 from mlnotes.plots import style
-from mlnotes.plots.lesson14 import draw_classes
+from mlnotes.plots.lesson14 import draw_classes, draw_rings
 from mlnotes.plots.style import GRAY, INK, MODEL, Picture, panels, picture
 
 NAMES = ("water (0)", "land (1)")
@@ -76,14 +76,16 @@ def bumps(gaussian: Callable, sigmas: Sequence[float]) -> Picture:
     return picture(figure, "Three round bumps on the map, wider as sigma grows.")
 
 
-def coasts(X: Matrix, y: Vector, scorers: Mapping[str, Callable]) -> Picture:
-    """A map for each function from points to their scores."""
+def coasts(X: Matrix, y: Vector, scorers: Mapping[str, tuple[Callable, Matrix]]) -> Picture:
+    """A map for each function from points to their scores, with its landmarks ringed."""
     figure, axes = panels(len(scorers), height=3.6, sharey=True)
-    for ax, (title, score) in zip(axes, scorers.items()):
+    for ax, (title, (score, landmarks)) in zip(axes, scorers.items()):
         draw_coast(ax, score(GRID))
-        draw_reports(ax, X, y)
+        dots = draw_reports(ax, X, y)
+        rings = draw_rings(ax, landmarks)
         ax.set_title(title)
         ax.label_outer()
+    figure.legend([*dots, rings], [*NAMES, "landmark"], loc="outside right center")
     return picture(figure, f"Curved coasts around the land reports: {'; '.join(scorers)}.")
 
 

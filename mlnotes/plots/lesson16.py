@@ -61,7 +61,7 @@ def against_species(birds: Matrix, labels: Vector, centroids: Matrix, species: V
     draw_clusters(left, birds, labels, centroids)
     draw_classes(right, birds, species, SPECIES)
     right.legend(loc="lower right")
-    _bird_axes(left, "Clusters, found without labels")
+    _bird_axes(left, "Clusters, found from X alone")
     _bird_axes(right, "Species")
     return picture(figure, "The three clusters are nearly the three species.")
 
