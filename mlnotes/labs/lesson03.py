@@ -74,7 +74,10 @@ def _diagnosis(path: Matrix, costs: Vector, best: float) -> str:
     if len(path) == 1:
         return f"At the start, the cost is {costs[0]:,.0f}. The lowest possible is {best:,.0f}."
     if not costs[-1] <= costs[-2] * (1 + 1e-9) or not np.isfinite(costs[-1]):
-        now = f"{costs[-1]:.3g}" if np.isfinite(costs[-1]) else "too large for the computer to hold"
+        digits = ",.0f" if costs[-1] < 1e12 else ".3g"
+        now = format(costs[-1], digits)
+        if not np.isfinite(costs[-1]):
+            now = "too large for the computer to hold"
         return f"Diverging: each step lands higher than the last. The cost is now {now}."
     moves = np.diff(path[:12], axis=0)
     if len(moves) > 1 and moves[-1] @ moves[-2] < 0:
