@@ -251,6 +251,16 @@ principal_components = Exercise(
             "You return all the components. Keep only the first k, and their variances.",
             lambda X, k: _found(X, X.shape[1]),
         ),
+        Mistake(
+            "kept all the variances",
+            "The components are cut to k, but the variances are not. Keep only the first k.",
+            lambda X, k: (*_found(X, k)[:2], _eigen(X)[0][::-1]),
+        ),
+        Mistake(
+            "took X itself for the covariance",
+            "`eigh` needs the (n, n) covariance matrix, and you hand it the examples.",
+            lambda X, k: (X.mean(axis=0), np.linalg.eigh(X)[1].T[::-1][:k], _found(X, k)[2]),
+        ),
     ],
 )
 
@@ -299,6 +309,12 @@ project = Exercise(
             "These are the shadows, with n numbers each. Stop sooner, at the k coordinates.",
             lambda X, mean, components: (X - mean) @ components.T @ components,
         ),
+        Mistake(
+            "left out the parentheses",
+            "Python does `@` before `-`, so only the mean is projected. Put the subtraction in "
+            "parentheses.",
+            lambda X, mean, components: X - mean @ components.T,
+        ),
     ],
 )
 
@@ -339,12 +355,17 @@ reconstruct = Exercise(
         Mistake(
             "added the mean too early",
             "You add the mean to the coordinates. It has n numbers: add it after the product.",
-            lambda Z, mean, components: (Z + mean) @ components,
+            lambda Z, mean, components: (mean + Z) @ components,
         ),
         Mistake(
             "used only the first component",
             "This is right for one component, and ignores any others.",
             lambda Z, mean, components: Z[:, :1] * components[0] + mean,
+        ),
+        Mistake(
+            "put the mean inside the product",
+            "You add the mean to the components. Mix them first, and then add the mean once.",
+            lambda Z, mean, components: Z @ (components + mean),
         ),
     ],
 )
@@ -409,6 +430,16 @@ components_needed = Exercise(
             "squared the variances",
             "You square the variances. Singular values need squaring; these have had it already.",
             lambda variances, share: _first(_shares(variances**2) >= share),
+        ),
+        Mistake(
+            "counted the values of k that suffice",
+            "You count how many running totals reach the share. Find the first one that does.",
+            lambda variances, share: int(np.sum(_shares(variances) >= share)),
+        ),
+        Mistake(
+            "returned the share kept",
+            "This is the share that k components keep. Return k itself.",
+            lambda variances, share: _shares(variances)[_first(_shares(variances) >= share) - 1],
         ),
     ],
 )

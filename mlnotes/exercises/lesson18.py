@@ -62,6 +62,11 @@ estimate = Exercise(
             "This is the mean distance from the mean. A variance averages the squared distances.",
             lambda X: (X.mean(axis=0), np.mean(np.abs(X - X.mean(axis=0)), axis=0)),
         ),
+        Mistake(
+            "squared after averaging",
+            "Distances from the mean always average to 0. Square each one first, then average.",
+            lambda X: (X.mean(axis=0), np.mean(X - X.mean(axis=0), axis=0) ** 2),
+        ),
     ],
 )
 
@@ -142,6 +147,22 @@ log_density = Exercise(
             "Only the distance is halved. The ½ applies to the log(2πσ²) term too.",
             lambda X, mean, v: np.sum(_logs(X, mean, v) - np.log(2 * np.pi * v) / 2, axis=1),
         ),
+        Mistake(
+            "left the log term outside the -½",
+            "Your -½ multiplies only the distance. Put both terms inside the parentheses.",
+            lambda X, mean, v: np.sum(_logs(X, mean, v) + 1.5 * np.log(2 * np.pi * v), axis=1),
+        ),
+        Mistake(
+            "halved the distance twice",
+            "You divide the squared distance by 2σ², and then halve it again. The ½ in front of "
+            "the sum is that 2.",
+            lambda X, mean, v: _logs((X - mean) / np.sqrt(2), 0 * mean, v).sum(axis=1),
+        ),
+        Mistake(
+            "left out the 2π",
+            "You take the log of the variance alone. The formula has log(2πσ²).",
+            lambda *given: np.sum(_logs(*given) + LOG_TAU / 2, axis=1),
+        ),
     ],
 )
 
@@ -180,13 +201,19 @@ flag = Exercise(
         ),
         Mistake(
             "compared a density with a log",
-            "You turn the scores back into densities. The threshold is a log too.",
+            "You take an `exp` of the scores, or a log of the threshold. Both are logs already, "
+            "so compare them as they are.",
             lambda scores, threshold: np.exp(scores) < threshold,
         ),
         Mistake(
             "returned indices",
             "These are the positions of the anomalies. Return a 0 or a 1 for every score.",
             lambda scores, threshold: np.flatnonzero(scores < threshold),
+        ),
+        Mistake(
+            "returned the low scores",
+            "These are the low scores themselves. Return a 0 or a 1 for every score.",
+            lambda scores, threshold: scores[scores < threshold],
         ),
     ],
 )
@@ -275,6 +302,23 @@ best_threshold = Exercise(
             "its F1 as well.",
             lambda y, scores, candidates: candidates[_results(y, scores, candidates) > 0][-1],
         ),
+        Mistake(
+            "picked from the scores",
+            "You find the best candidate's place, and then look it up in `scores`. Look it up in "
+            "`candidates`.",
+            lambda y, scores, candidates: scores[_results(y, scores, candidates).argmax()],
+        ),
+        Mistake(
+            "returned the first candidate",
+            "You always return the first candidate. Is your `return` inside the loop?",
+            lambda y, scores, candidates: candidates[0],
+        ),
+        Mistake(
+            "returned the last candidate",
+            "You always return the last candidate. Keep the best one in a variable of its own, "
+            "and return that.",
+            lambda y, scores, candidates: candidates[-1],
+        ),
     ],
 )
 
@@ -342,6 +386,11 @@ def _log_p(X: Matrix, mean: Vector, Sigma: Matrix, invert: Callable = np.linalg.
     return -(_distances(X - mean, invert(Sigma)) + np.log(np.linalg.det(2 * np.pi * Sigma))) / 2
 
 
+def _with_distance(change: Callable, X: Matrix, mean: Vector, Sigma: Matrix) -> Vector:
+    peak = _log_p(mean[None], mean, Sigma)
+    return peak - change(_distances(X - mean, np.linalg.inv(Sigma))) / 2
+
+
 multivariate_log_density = Exercise(
     anomaly.multivariate_log_density,
     cases=_clouds,
@@ -407,6 +456,16 @@ multivariate_log_density = Exercise(
             lambda X, mean, S: (
                 _log_p(X, mean, S) + (np.linalg.slogdet(S)[1] - np.linalg.det(S)) / 2
             ),
+        ),
+        Mistake(
+            "squared d² again",
+            "You square the distance term. The dot product is d² already.",
+            lambda X, mean, S: _with_distance(np.square, X, mean, S),
+        ),
+        Mistake(
+            "took the root of d²",
+            "You use the distance d. The formula has d², which is the dot product itself.",
+            lambda X, mean, S: _with_distance(np.sqrt, X, mean, S),
         ),
     ],
 )

@@ -9,6 +9,7 @@ from mlnotes import recommend
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import numbers
 from mlnotes.exercises.spec import Exercise, Mistake
+from mlnotes.features import with_bias
 
 
 def _ratings(rng: Generator) -> Iterator[tuple]:
@@ -22,6 +23,11 @@ def _ratings(rng: Generator) -> Iterator[tuple]:
 def _means(movies: Vector, ratings: Vector, n: int, above: float, below: float) -> Vector:
     rated = movies == np.arange(n)[:, None]
     return (rated @ ratings + above) / (rated.sum(axis=1) + below)
+
+
+def _without_parentheses(movies: Vector, ratings: Vector, n: int, padding: float) -> Vector:
+    rated = movies == np.arange(n)[:, None]
+    return rated @ ratings + padding * ratings.mean() / rated.sum(axis=1) + padding
 
 
 movie_means = Exercise(
@@ -64,6 +70,23 @@ movie_means = Exercise(
             "dropped the last, unrated movies",
             "Your result stops at the last movie that has a rating. It needs `n_movies` entries.",
             lambda movies, r, n, pad: _means(movies, r, movies.max() + 1, pad * r.mean(), pad),
+        ),
+        Mistake(
+            "padded with ones",
+            "You add `padding` alone to each sum, so an imaginary rating is worth 1 star. Each "
+            "should be the overall mean.",
+            lambda movies, ratings, n, padding: _means(movies, ratings, n, padding, padding),
+        ),
+        Mistake(
+            "took the overall mean from the sums",
+            "Your overall mean averages the movies' sums. It is the mean of all the ratings.",
+            lambda movies, r, n, padding: _means(movies, r, n, padding * r.sum() / n, padding),
+        ),
+        Mistake(
+            "left out the parentheses",
+            "Python divides before it adds. Put the whole top of the fraction in parentheses, and "
+            "the whole bottom too.",
+            _without_parentheses,
         ),
     ],
 )
@@ -122,6 +145,17 @@ taste = Exercise(
             "did not solve",
             "You multiply by the matrix. Theta needs its inverse, or `np.linalg.solve`.",
             lambda X, y, lam: (X.T @ X + lam * _identity(X)) @ X.T @ y,
+        ),
+        Mistake(
+            "divided the errors' part by m",
+            "You divide XᵀX and Xᵀy by m, but not `lam`. The m cancels on the way to this "
+            "equation, so leave it out.",
+            lambda X, y, lam: _solved(X, y, lam * len(y) * _identity(X)),
+        ),
+        Mistake(
+            "added a second bias",
+            "You add a column of ones, and `X` has its own already.",
+            lambda X, y, lam: _solved(with_bias(X), y, lam * np.eye(X.shape[1] + 1)),
         ),
     ],
 )
@@ -257,11 +291,38 @@ cost = Exercise(
             "You divide by the number of movies. Here m is the number of ratings.",
             lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y), X, lam, T, X),
         ),
+        Mistake(
+            "left the penalty outside the fraction",
+            "Only your errors are divided by 2m. The penalty is inside the parentheses too.",
+            lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y), y, 2 * len(y) * lam, T, X),
+        ),
+        Mistake(
+            "multiplied by m",
+            "Python reads `a / 2 * m` as `(a / 2) * m`. Put `2 * m` in parentheses.",
+            lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y), y, lam, T, X) * len(y) ** 2,
+        ),
+        Mistake(
+            "applied lam to Theta alone",
+            "`lam` multiplies only the squares of `Theta`. Those of `X` need it too.",
+            lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y), y, 1, lam**0.5 * T, X),
+        ),
+        Mistake(
+            "squared the sums in the penalty",
+            "You add each factor's entries up, and square the total. Square first, then add.",
+            lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y), y, lam, T.sum(), X.sum()),
+        ),
+        Mistake(
+            "squared the sum of the errors",
+            "You add the errors up, and square the total. Square first, then add.",
+            lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y).sum(), y, lam, T, X),
+        ),
     ],
 )
 
 
-def _slopes(errors: Matrix, T: Matrix, X: Matrix, m: int, *lams: float) -> tuple[Matrix, Matrix]:
+def _slopes(
+    errors: Matrix, T: Matrix, X: Matrix, m: int, *lams: float | Matrix
+) -> tuple[Matrix, Matrix]:
     return (errors @ X + lams[0] * T) / m, (errors.T @ T + lams[-1] * X) / m
 
 
@@ -275,6 +336,11 @@ def _last_only(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float
 def _own_rows(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float) -> tuple:
     errors = _errors(T, X, u, j, y)
     return tuple((errors.sum(axis)[:, None] + lam) * A / len(y) for A, axis in [(T, 1), (X, 0)])
+
+
+def _penalty_per_rating(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float) -> tuple:
+    lams = [lam * np.bincount(rows, minlength=len(A))[:, None] for rows, A in [(u, T), (j, X)]]
+    return _slopes(_errors(T, X, u, j, y), T, X, len(y), *lams)
 
 
 gradients = Exercise(
@@ -332,6 +398,17 @@ gradients = Exercise(
             "the other: the movie's row for a user, and the user's row for a movie.",
             _own_rows,
         ),
+        Mistake(
+            "penalized a row once for each rating",
+            "You add a row's penalty again for each of its ratings. Add it once, outside the loop "
+            "over the ratings.",
+            _penalty_per_rating,
+        ),
+        Mistake(
+            "did not divide by m",
+            "Both gradients are m times too large. Divide them by the number of ratings.",
+            lambda T, X, u, j, y, lam: _slopes(_errors(T, X, u, j, y), T, X, 1, lam),
+        ),
     ],
 )
 
@@ -386,6 +463,16 @@ similarity = Exercise(
             "multiplied by one of the lengths",
             "Python reads `a / b * c` as `(a / b) * c`. Put both lengths in parentheses.",
             lambda X, movie: X @ X[movie] / _lengths(X) * _lengths(X)[movie],
+        ),
+        Mistake(
+            "used each row's length twice",
+            "You divide by each row's length twice. One of the two lengths is the chosen movie's.",
+            lambda X, movie: X @ X[movie] / _lengths(X) ** 2,
+        ),
+        Mistake(
+            "took the movie's number for its row",
+            "`movie` is a row number. That movie's features are `X[movie]`.",
+            lambda X, movie: X @ movie / _lengths(X),
         ),
     ],
 )
