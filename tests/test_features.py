@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler, add_dummy_feature
 
-from mlnotes import features
+from mlnotes import data, features, linear, optimize
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -36,3 +36,20 @@ def test_whole_numbers_do_not_overflow():
 def test_a_degree_below_one_is_refused():
     with pytest.raises(ValueError, match="degree"):
         features.polynomial(np.ones((2, 2)), 0)
+
+
+def test_fifty_standardized_steps_beat_two_thousand_raw_ones():
+    houses = data.houses()
+    facts, y = houses.X[:2400], houses.y[:2400]
+
+    def final_cost(columns, rate, steps):
+        X = features.with_bias(columns)
+        start = np.zeros(X.shape[1])
+        path = optimize.gradient_descent(lambda t: linear.gradient(t, X, y), start, rate, steps)
+        return linear.cost(path[-1], X, y)
+
+    X = features.with_bias(facts)
+    lowest = linear.cost(linear.normal_equation(X, y), X, y)
+    assert final_cost(features.standardize(facts, facts), 0.3, 50) < 1.001 * lowest
+    assert final_cost(facts, 1e-8, 2000) > 1.4 * lowest
+    assert final_cost(facts, 1e-7, 20) > 1e6 * lowest

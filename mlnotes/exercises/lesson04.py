@@ -10,6 +10,7 @@ from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import numbers
 from mlnotes.exercises.spec import Exercise, Mistake
 from mlnotes.features import with_bias
+from mlnotes.optimize import gradient_descent
 
 
 def _tables(rng: Generator) -> Iterator[tuple[Matrix]]:
@@ -31,8 +32,8 @@ column_scales = Exercise(
     hints=(
         "You want one number for each column, so it is the rows that get averaged away.",
         "`X.mean` and `X.std` both take `axis=0`. Then look for zeros among the deviations.",
-        "With `std = X.std(axis=0)`, the mask `std[std == 0] = 1` mends the constant columns. "
-        "Return the means, then `std`.",
+        "With `std = X.std(axis=0)`, `np.where(std == 0, 1, std)` mends the constant columns. "
+        "Return the means, and then that.",
     ),
     also_right=lambda X: ([np.mean(c) for c in X.T], [np.std(c) or 1 for c in X.T]),
     mistakes=[
@@ -179,6 +180,12 @@ def _finals(X: Matrix, y: Vector, rates: list[float], steps: int, reset: bool = 
     return np.array(costs)
 
 
+def _whole_paths(X: Matrix, y: Vector, rates: list[float], steps: int) -> float:
+    start = np.zeros(X.shape[1])
+    paths = [gradient_descent(lambda t: linear.gradient(t, X, y), start, r, steps) for r in rates]
+    return rates[np.nanargmin([linear.cost(path, X, y) for path in paths])]
+
+
 best_rate = Exercise(
     linear.best_rate,
     cases=_races,
@@ -208,6 +215,12 @@ best_rate = Exercise(
             "for the smallest. Pass over such runs.",
             lambda *given: given[2][np.argmin(_finals(*given))],
             spot=lambda got, *given: np.isnan(_finals(*given)[given[2].index(got)]),
+        ),
+        Mistake(
+            "scored the whole path",
+            "`gradient_descent` returns a path, with a row for every step, and `cost` takes one "
+            "θ. Score the last row.",
+            _whole_paths,
         ),
         Mistake(
             "picked the highest cost",
@@ -259,6 +272,17 @@ normal_equation = Exercise(
             lambda X, y: 1 / (X.T @ X) @ X.T @ y,
         ),
         Mistake(
+            "divided by a matrix",
+            "`/` divides element by element, and does not undo a matrix product. That takes "
+            "`np.linalg.solve`, or the inverse.",
+            lambda X, y: (X.T @ y) / (X.T @ X),
+        ),
+        Mistake(
+            "swapped the arguments of solve",
+            "`np.linalg.solve` takes the square matrix first, and the right-hand side second.",
+            lambda X, y: np.linalg.solve(X.T @ y, X.T @ X),
+        ),
+        Mistake(
             "left out the inverse",
             "You multiply by XᵀX. To get θ by itself, you need to undo that matrix.",
             lambda X, y: X.T @ X @ X.T @ y,
@@ -278,6 +302,17 @@ normal_equation = Exercise(
             "put the transpose second",
             "X Xᵀ has a row for each example. You need XᵀX, with a row for each parameter.",
             lambda X, y: np.linalg.inv(X @ X.T) @ X.T @ y,
+        ),
+        Mistake(
+            "solved with X Xᵀ",
+            "Your matrix is X Xᵀ, with a row for each example. The transpose comes first.",
+            lambda X, y: np.linalg.solve(X @ X.T, X.T @ y),
+        ),
+        Mistake(
+            "lost the inverse to a second bias column",
+            "`X` has its column of ones already. A second one is redundant, and leaves XᵀX with "
+            "no inverse.",
+            lambda X, y: np.linalg.solve(with_bias(X).T @ with_bias(X), with_bias(X).T @ y),
         ),
         Mistake(
             "used * for @",
@@ -337,6 +372,11 @@ powers = Exercise(
             "multiplied instead of raising",
             "Your columns are x, 2x, 3x, which are all the same feature. A power is `**`.",
             lambda x, degree: np.outer(x, np.arange(1, degree + 1)),
+        ),
+        Mistake(
+            "used the highest power in every column",
+            "Every column is `x` to the power `degree`. Each needs its own power, from the loop.",
+            lambda x, degree: _raised(x, np.full(degree, degree)),
         ),
         Mistake(
             "put the highest power first",

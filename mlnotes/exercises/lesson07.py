@@ -145,6 +145,23 @@ regularized_cost = Exercise(
             lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1:].sum()),
         ),
         Mistake(
+            "did not add up the squared weights",
+            "You return a cost for each weight. Add the squares up, to make one penalty.",
+            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1:] ** 2),
+        ),
+        Mistake(
+            "penalized only the first weight",
+            "Only `theta[1]` is charged for. The penalty covers every weight from there on.",
+            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1] ** 2),
+        ),
+        Mistake(
+            "took m for the number of parameters",
+            "You divide the penalty by the number of parameters. m is the number of examples.",
+            lambda theta, X, y, lam: _plus(
+                theta, X, y, lam * theta[1:] @ theta[1:] * len(y) / len(theta)
+            ),
+        ),
+        Mistake(
             "averaged over the weights",
             "Your penalty takes the mean of the squared weights. It should take their sum.",
             lambda theta, X, y, lam: _plus(theta, X, y, lam * np.mean(theta[1:] ** 2)),
@@ -197,6 +214,11 @@ regularized_gradient = Exercise(
             "subtracted the penalty term",
             "You subtract the penalty's slope, so descent would make the weights grow. Add it.",
             lambda theta, X, y, lam: _pulled(theta, X, y, -lam),
+        ),
+        Mistake(
+            "took m for the number of parameters",
+            "You divide λ by the number of parameters. m is the number of examples.",
+            lambda theta, X, y, lam: _pulled(theta, X, y, lam * len(y) / len(theta)),
         ),
         Mistake(
             "summed the weights",
@@ -272,6 +294,13 @@ decay_step = Exercise(
             lambda theta, slope, rate, lam, m: _decayed(theta, slope, rate, rate * lam),
         ),
         Mistake(
+            "divided the whole factor by m",
+            "Your factor is (1 − αλ)/m. Only αλ is divided by m: check the parentheses.",
+            lambda theta, slope, rate, lam, m: _decayed(
+                theta, slope, rate, 1 - (1 - rate * lam) / m
+            ),
+        ),
+        Mistake(
             "shrank after stepping",
             "You step and then shrink, which shrinks the step as well. Shrink first.",
             lambda theta, slope, rate, lam, m: _decayed(
@@ -331,6 +360,16 @@ regularized_normal_equation = Exercise(
             "left out λ",
             "You add L as it is, whatever `lam` is. Multiply by it.",
             lambda X, y, lam: _solved(X, y, _weights_only(X)),
+        ),
+        Mistake(
+            "made L one too large",
+            "Your L has a row and a column too many. `X.shape[1]` counts the bias already.",
+            lambda X, y, lam: _solved(X, y, lam * _weights_only(with_bias(X))),
+        ),
+        Mistake(
+            "blanked the wrong element of L",
+            "Your L spares the first weight, and charges the bias. Counting starts at 0.",
+            lambda X, y, lam: _solved(X, y, lam * np.diag(np.arange(X.shape[1]) != 1)),
         ),
         Mistake(
             "sized L by the examples",

@@ -222,6 +222,12 @@ best_lambda = Exercise(
             lambda *given: given[-1][_table(*given)[:, 1].argmax()],
         ),
         Mistake(
+            "searched both costs at once",
+            "Your list holds pairs of costs, and `np.argmin` counts through all of their numbers. "
+            "Keep only the validation cost of each pair.",
+            lambda *given: given[-1][_table(*given).argmin()],
+        ),
+        Mistake(
             "always returned the last λ",
             "You always return the last λ. Keep track of the lowest cost so far, and of the λ "
             "that gave it.",
@@ -279,6 +285,13 @@ learning_curve = Exercise(
             _curve(lambda X, y, V, v, lam, size: _point(X, y, V, v, lam, len(y))),
         ),
         Mistake(
+            "cut X but not y",
+            "`X` is cut down and `y` is not, so they no longer match. Slice both alike.",
+            _curve(
+                lambda X, y, V, v, lam, size: selection.train_and_validate(X[:size], y, V, v, lam)
+            ),
+        ),
+        Mistake(
             "took one row too many",
             "Each model gets one example too many. `X[:size]` has exactly `size` rows.",
             _curve(lambda X, y, V, v, lam, size: _point(X, y, V, v, lam, size + 1)),
@@ -311,9 +324,16 @@ folds = Exercise(
     also_right=lambda m, k, rng: np.array_split(np.argsort(rng.random(m)), k),
     mistakes=[
         Mistake(
+            "sliced with one colon",
+            "Each group is one shorter than the last: `a[i:k]` stops at position k. A stride "
+            "comes after a second colon.",
+            lambda m, k, rng: [rng.permutation(m)[i:k] for i in range(k)],
+            spot=lambda groups, m, k, rng: _sizes(groups) == list(range(k, 0, -1)),
+        ),
+        Mistake(
             "let the folds overlap",
-            "A row is in two groups, or twice in one. Shuffle once, outside any loop, and share "
-            "that one order out.",
+            "A row is in two groups, or twice in one. Shuffle once, outside any loop. If you "
+            "do, check your slices: each starts one place later, and strides by `k`.",
             lambda m, k, rng: np.array_split(rng.integers(m // 2, size=m), k),
             spot=_repeats,
         ),
@@ -400,6 +420,19 @@ cross_validate = Exercise(
             "deleted from X without an axis",
             "Without `axis=0`, `np.delete` flattens `X` and removes single numbers, not rows.",
             _flattened,
+        ),
+        Mistake(
+            "did not standardize",
+            "The columns are not standardized, so the penalty depends on their units. Let "
+            "`train_and_validate` take each turn.",
+            lambda X, y, groups, lam: np.mean(
+                [_costs(np.delete(X, g, 0), np.delete(y, g), X[g], y[g], lam)[1] for g in groups]
+            ),
+        ),
+        Mistake(
+            "did not pass on λ",
+            "Your models have no penalty. Pass `lam` on.",
+            lambda X, y, groups, lam: _turns(X, y, groups, 0)[:, 1].mean(),
         ),
         Mistake(
             "averaged the training costs",

@@ -81,7 +81,7 @@ def sweep(lams: Vector, thetas: Matrix, costs: Matrix) -> Picture:
 def boundaries(
     thetas: Mapping[str, Vector], expand: Callable[[Matrix], Matrix], X: Matrix, y: Vector
 ) -> Picture:
-    figure, axes = panels(len(thetas), height=3.1, sharey=True)
+    figure, axes = panels(len(thetas), height=3.3, sharey=True)
     radius, texture = np.meshgrid(np.linspace(7, 26, 130), np.linspace(9, 34, 130))
     columns = expand(np.column_stack([radius.ravel(), texture.ravel()]))
     for ax, (title, theta) in zip(axes, thetas.items()):
@@ -93,5 +93,5 @@ def boundaries(
             ax.scatter(*X[y == label].T, s=14, linewidths=0, **look)
         ax.set(title=title, xlabel="mean radius", xlim=(7, 26), ylim=(9, 34))
     axes[0].set_ylabel("mean texture")
-    axes[-1].legend(loc="upper left")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return picture(figure, "Three boundaries between tumors: contorted, smooth, and pushed aside.")

@@ -52,7 +52,7 @@ def draw_goal(ax: Axes, goal: float) -> None:
     ax.axhline(goal, color=GREEN, linestyle=":", linewidth=1.5, label="goal")
 
 
-def validation_curve(name: str, values: Sequence[float], costs: Matrix) -> Picture:
+def validation_curve(name: str, values: Sequence[float], costs: Matrix, goal: float) -> Picture:
     """Both costs against "degree" or "λ", with the fault at each end named."""
     figure, ax = panels(height=3)
     ends = ["high bias", "high variance"]
@@ -62,6 +62,7 @@ def validation_curve(name: str, values: Sequence[float], costs: Matrix) -> Pictu
     else:
         ax.set(xticks=values, xlabel=name)
     draw_costs(ax, values, costs, marker="o")
+    draw_goal(ax, goal)
     log_costs(ax, [200, 500, 1000, 2000, 5000, 10_000])
     ax.set_title(f"← {ends[0]}", loc="left", color=GRAY)
     ax.set_title(f"{ends[1]} →", loc="right", color=GRAY)
@@ -80,7 +81,7 @@ def learning_curves(sizes: Sequence[int], curves: Mapping[str, Matrix], goal: fl
         size_axis(ax, sizes)
         draw_costs(ax, sizes, costs, marker="o")
         draw_goal(ax, goal)
-        log_costs(ax, TICKS)
+        log_costs(ax, [20, *TICKS])
         ax.set_title(name)
         ax.label_outer()
     axes[0].legend(loc="lower right")
