@@ -37,6 +37,7 @@ def test_it_is_stored_clean(lesson):
     notebook = read(lesson)
     text = json.dumps(notebook)
     assert PATHS[lesson].stat().st_size < 620_000
+    assert all(cell.source.strip() for cell in notebook.cells)
     assert "vnd.jupyter.widget" not in text and "ipykernel_" not in text
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))

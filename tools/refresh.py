@@ -29,7 +29,7 @@ def one_question_each(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode
     if cell.cell_type != "markdown":
         return [cell]
     parts = re.split(r"(?<=</details>)\n\n+", cell.source)
-    return [nbformat.v4.new_markdown_cell(part) for part in parts]
+    return [nbformat.v4.new_markdown_cell(part) for part in parts if part.strip()]
 
 
 def refresh(path: Path) -> None:

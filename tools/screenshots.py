@@ -18,6 +18,8 @@ HEIGHT = 1900
 
 def pages(shown: Course, out: Path, stem: str) -> None:
     scroller = shown.page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer")
+    shown.page.wait_for_timeout(1500)  # running all cells ends with a scroll of its own
+    shown.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
     for number in range(40):
         scroller.evaluate("(node, top) => node.scrollTop = top", number * (HEIGHT - 180))
         shown.page.wait_for_timeout(700)
@@ -25,7 +27,7 @@ def pages(shown: Course, out: Path, stem: str) -> None:
         last = shown.page.evaluate(
             f"{NOTEBOOK}.content.widgets.at(-1).node.getBoundingClientRect()"
         )
-        if 0 < last["bottom"] < HEIGHT:
+        if number and 0 < last["bottom"] < HEIGHT:
             return
 
 

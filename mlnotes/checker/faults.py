@@ -9,6 +9,7 @@ from mlnotes.checker.values import Misfit, close, conform, describe, flat, is_nu
 
 Finding = tuple[str | None, str] | None
 TOLERANCE = 1e-5
+ANY_SCALE = "scaled by the wrong number"  # the vaguest of the wrong factors
 
 
 class Trial(NamedTuple):
@@ -151,7 +152,7 @@ def wrong_factor(trials: list[Trial]) -> Finding:
             "of examples. Is a mean missing, or a fixed number in place of `len(...)`?"
         )
     if all(flat(trial.expected).size > 1 for trial in trials[:2]):
-        return "scaled by the wrong number", (
+        return ANY_SCALE, (
             "Your numbers are in the right proportions, but scaled by the wrong amount. Check "
             "what you multiply or divide by: is it the right size, from the right axis?"
         )

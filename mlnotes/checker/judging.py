@@ -118,7 +118,9 @@ def _known(exercise: Exercise, ran: Run, trial: Trial, seed: int) -> Finding:
 
     def alike(got: Outcome, wrong: Outcome) -> bool:
         if got.error and wrong.error:
-            return got.error[:2] == wrong.error[:2]
+            # The order of two operands changes only the order of the shapes in a message.
+            words = [sorted(error.text.split()) for error in (got.error, wrong.error)]
+            return got.error.kind == wrong.error.kind and words[0] == words[1]
         return not (got.error or wrong.error) and _agree(exercise, got.result, wrong.result)
 
     def matches(mistake: Mistake) -> bool:
@@ -201,7 +203,8 @@ def _two_slips(exercise: Exercise, trials: list[Trial], seed: int) -> Finding:
     """A known mistake, and a wrong factor on top of it."""
     for mistake in exercise.mistakes:
         wrong = _outcomes(exercise, mistake.wrong, seed)
-        if faults.wrong_factor([t._replace(expected=w.result) for t, w in zip(trials, wrong)]):
+        found = faults.wrong_factor([t._replace(expected=w.result) for t, w in zip(trials, wrong)])
+        if found and found[0] != faults.ANY_SCALE:
             more = "There is a second slip too: check the sign, and what you divide by."
             return mistake.name, f"{mistake.message} {more}"
     return None
