@@ -51,8 +51,8 @@ def test_the_capstone_on_the_real_photos_and_on_a_learners_folders(real_cats, tm
     assert "You are using the real photos." in text and "same: True" in text
     assert percent("final model", text) >= 90
     assert percent("pixels, lesson 06", text) <= 63
-    assert "lesson 06 35 of 50 = 70%" in text
-    assert re.search(r"final +\d+ of 50 = \d+%, likely between", text)
+    assert "before: 35 of 50 = 70%" in text
+    assert "now:    44 of 50 = 88%, likely between 76% and 95%" in text
 
     assert re.search("Skipped: .*notes.txt", text) and "Learned from 12 photos" in text
     kept = photo_classifier.load(tmp_path / "dogs_or_cats.npz")
