@@ -118,7 +118,7 @@ def rebuild(
         alt="A digit, the same digit rebuilt from k components, and the difference between them.",
         controls={
             "k": Slider("components k", 1, n, 20, step=0.04, log=True),
-            "digit": Slider("which digit", 0, min(len(X), 100) - 1, 0),
+            "digit": Slider("picture number", 0, min(len(X), 100) - 1, 0),
             "static": Toggle("static, not a digit"),
         },
         presets={

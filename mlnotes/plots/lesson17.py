@@ -124,7 +124,8 @@ def eigenvectors(Sigma: Matrix) -> Picture:
         straight = np.allclose(sent, (sent @ u) * u)
         ax.axline((0, 0), tuple(u), color=GRAY, linestyle=":", linewidth=1.2)
         _arrow(ax, sent, GREEN if straight else MODEL)
-        ax.text(*(sent + [-4 - 8 * (sent[0] > 30), 5]), f"[{sent[0]:g}, {sent[1]:g}]", ha="center")
+        aside = 18 if sent[0] < 0 else -4 - 8 * (sent[0] > 30)  # clear of the dotted line
+        ax.text(*(sent + [aside, 5]), f"[{sent[0]:g}, {sent[1]:g}]", ha="center")
         verdict = f"stretched by {sent @ u:g}" if straight else "turned"
         ax.set_title(f"u = [{u[0]:g}, {u[1]:g}]\nΣu is {verdict}", fontsize=9.5)
         ax.set(xlim=(-30, 50), ylim=(-15, 50), aspect="equal", xlabel="bill")

@@ -55,7 +55,7 @@ def bells() -> Picture:
     for reach in (1, 2):
         right.fill_between(x, y, where=np.abs(x) <= reach, color=BLUE, alpha=0.2, linewidth=0)
     right.text(0, 0.12, "68%\nwithin 1σ", ha="center")
-    right.text(1.95, 0.07, "95% within 2σ")
+    right.text(2.05, 0.085, "95% within 2σ")
     right.set(xlabel="standard deviations from the mean", title="Area is probability")
     return picture(figure, "Two bell curves, and the areas within one and two standard deviations.")
 
