@@ -68,8 +68,8 @@ def shards(path: str | PathLike, size: int) -> list[Shard]:
 def connect(address: str | None = None, workers: int = 2) -> Iterator[Client]:
     """A client of the scheduler at `address`, or else of a new cluster on this computer.
 
-    A new cluster has `workers` processes, listens on loopback only, and ends with the `with`
-    block. A cluster that was there already is left running.
+    A new cluster has `workers` processes, listens on loopback only, admits only the client that is
+    yielded, and ends with the `with` block. A cluster that was there already is left running.
     """
     require_positive(workers=workers)
     with ExitStack() as stack:
@@ -82,6 +82,7 @@ def connect(address: str | None = None, workers: int = 2) -> Iterator[Client]:
                     n_workers=workers,
                     threads_per_worker=1,
                     host="127.0.0.1",
+                    security=True,  # temporary TLS keys, since other users can reach loopback too
                     dashboard_address=None,
                     scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                     silence_logs=logging.CRITICAL,  # a task's error still reaches the caller

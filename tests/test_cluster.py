@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 import psutil
 import pytest
+from distributed import Client, Security
 
 from mlnotes import cluster, linear, mapreduce
 from mlnotes.features import with_bias
@@ -84,6 +85,23 @@ def test_errors_on_a_worker_reach_the_caller(client, shards):
     save(shards[0].path, X=X, y=np.where(np.arange(len(y)) == 450, np.nan, y))
     with pytest.raises(ValueError, match="starts at row 400: y holds NaN"):
         train(client, cluster.hold(client, shards))
+
+
+@pytest.mark.parametrize("credentials", ["none", "its own"])
+def test_a_client_without_the_clusters_credentials_cannot_join(client, credentials):
+    address = client.scheduler.address
+    assert all(a.startswith("tls://127.0.0.1:") for a in [address, *client.nthreads()])
+    join = partial(Client, set_as_default=False)
+    with join(address, security=client.security, timeout=60) as member:
+        assert member.submit(abs, -1).result() == 1
+    if credentials == "none":
+        address, security = address.replace("tls://", "tcp://"), Security()
+    else:
+        # It trusts the scheduler, so the refusal can only be the scheduler's.
+        security = Security.temporary()
+        security.tls_ca_file = client.security.tls_ca_file
+    with pytest.raises(OSError):
+        join(address, security=security, timeout=3)
 
 
 def test_a_local_cluster_keeps_to_loopback_and_ends_with_its_block():
