@@ -61,6 +61,12 @@ sigmoid = Exercise(
             "This is just eᶻ, which grows past 1. A term is missing from the denominator.",
             lambda z: np.exp(z),
         ),
+        Mistake(
+            "typed a rounded e",
+            "Very close: is e typed in as 2.718? `np.exp` has all of its digits.",
+            lambda z: 1 / (1 + 2.718**-z),
+            spot=lambda h, z: np.shape(h) == np.shape(z) and np.allclose(h, _g(z), rtol=0.01),
+        ),
     ],
 )
 
@@ -262,7 +268,7 @@ gradient = Exercise(
         Mistake(
             "used predicted labels for h",
             "Your errors come from labels, 0 or 1, as `predict` gives. Use the probabilities.",
-            lambda theta, X, y: X.T @ ((X @ theta >= 0) - y) / len(y),
+            lambda theta, X, y: X.T @ (logistic.predict(theta, X) - y) / len(y),
         ),
         Mistake(
             "subtracted inside the sigmoid",
@@ -286,13 +292,18 @@ gradient = Exercise(
             "parameter, weigh every error by that example's feature.",
             lambda theta, X, y: np.mean(_g(X @ theta) - y),
         ),
+        Mistake(
+            "subtracted the labels after the product",
+            "You multiply by `X.T` before subtracting `y`. Put parentheses around the errors.",
+            lambda theta, X, y: (X.T @ _g(X @ theta) - y) / len(y),
+        ),
     ],
 )
 
 
 def _extremes(rng: Generator) -> Iterator[tuple]:
     yield (np.array([0.0, 2.0, -2.0]),)
-    yield (numbers(rng, 2, 3, scale=2),)
+    yield (numbers(rng, 6, scale=2),)
     yield (np.array([-1000.0, 1.0]),)
     yield (np.array([1000.0, 40.0, -5000.0]),)
 
@@ -340,6 +351,18 @@ softplus = Exercise(
             "left out the minus in the exponent",
             "Your exponent is |z|, which is never negative. It should never be positive.",
             lambda z: np.maximum(z, 0) + np.log(1 + np.exp(np.abs(z))),
+        ),
+        Mistake(
+            "used the positive form's exponent on both sides",
+            "Your result is wrong where z is negative. The exponent is −z for a positive z, and z "
+            "itself for a negative one: −|z| covers both.",
+            lambda z: np.maximum(z, 0) + np.log(1 + np.exp(-z)),
+        ),
+        Mistake(
+            "added |z| on both sides",
+            "You add |z| in front of the log. Where z is negative, nothing was taken out, so add "
+            "0 there.",
+            lambda z: np.abs(z) + np.log(1 + np.exp(-np.abs(z))),
         ),
     ],
 )

@@ -70,6 +70,18 @@ regularized_cost = Exercise(
             "Your penalty lowers the cost. Does a minus in front of the log loss cover it too?",
             lambda theta, X, y, lam: cost(theta, X, y) - lam * theta[1:] @ theta[1:] / (2 * len(y)),
         ),
+        Mistake(
+            "took m from theta",
+            "You divide the penalty by the number of parameters. m is the number of examples.",
+            lambda theta, X, y, lam: (
+                cost(theta, X, y) + lam * theta[1:] @ theta[1:] / (2 * len(theta))
+            ),
+        ),
+        Mistake(
+            "did not add up the squares",
+            "You get one number for each parameter. Add their squares up into a single penalty.",
+            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] ** 2 / (2 * len(y)),
+        ),
     ],
 )
 
@@ -128,6 +140,24 @@ regularized_gradient = Exercise(
             "This is the plain gradient: `lam` has no effect.",
             lambda theta, X, y, lam: gradient(theta, X, y),
         ),
+        Mistake(
+            "added theta[1:] to every slope",
+            "`theta[1:]` is one shorter than the gradient, so the two do not line up. Add it to "
+            "every slope but the first.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * theta[1:],
+        ),
+        Mistake(
+            "zeroed the bias's slope",
+            "Your first slope is 0. The bias has no penalty, but it keeps its slope from the log "
+            "loss.",
+            lambda theta, X, y, lam: _pull(gradient(theta, X, y) + lam / len(y) * theta),
+        ),
+        Mistake(
+            "took m from theta",
+            "You divide the penalty's part by the number of parameters. m is the number of "
+            "examples.",
+            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(theta) * _pull(theta),
+        ),
     ],
 )
 
@@ -141,6 +171,12 @@ def _labelings(rng: Generator) -> Iterator[tuple]:
 
 def _columns_set(y: Vector, classes: int) -> Matrix:
     return np.tile(np.isin(np.arange(classes), y), (len(y), 1))
+
+
+def _rows_set(y: Vector, classes: int) -> Matrix:
+    Y = np.zeros((len(y), classes))
+    Y[y] = 1
+    return Y
 
 
 one_hot = Exercise(
@@ -179,6 +215,12 @@ one_hot = Exercise(
             "stored the label itself",
             "The right places hold the label. They should hold 1.",
             lambda y, classes: np.eye(classes)[y] * y[:, None],
+        ),
+        Mistake(
+            "set whole rows",
+            "`Y[y] = 1` fills whole rows. A label picks the column, and its place in `y` picks "
+            "the row.",
+            _rows_set,
         ),
     ],
 )
@@ -245,6 +287,11 @@ gradients = Exercise(
             "You divide by the number of elements in `Y`. m is the number of its rows.",
             lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * _pull(Theta)) / Y.size,
         ),
+        Mistake(
+            "summed the errors instead of averaging",
+            "The penalty's part is divided by m, but the product with the errors is not.",
+            lambda Theta, X, Y, lam: _summed(Theta, X, Y) + lam / len(X) * _pull(Theta),
+        ),
     ],
 )
 
@@ -302,6 +349,12 @@ predict = Exercise(
             "Every class is one too high. Labels count from 0, as columns do.",
             lambda Theta, X: np.argmax(X @ Theta, axis=1) + 1,
         ),
+        Mistake(
+            "left out the axis",
+            "You search the whole matrix, and get one place. Give `np.argmax` an `axis`, to "
+            "search each row.",
+            lambda Theta, X: np.argmax(X @ Theta),
+        ),
     ],
 )
 
@@ -353,6 +406,32 @@ confusion = Exercise(
             "Use `classes`.",
             lambda y, predicted, classes: _counts(y, predicted, max(*y, *predicted) + 1),
         ),
+        Mistake(
+            "paired every label with every prediction",
+            "Two nested loops pair each label with every prediction. Go through both together, as "
+            "`zip` does.",
+            lambda y, predicted, classes: np.outer(
+                np.bincount(y, minlength=classes), np.bincount(predicted, minlength=classes)
+            ),
+        ),
+        Mistake(
+            "repeated one list for every row",
+            "Every row is the same. `[[0] * classes] * classes` holds one list many times: start "
+            "from `np.zeros`.",
+            lambda y, predicted, classes: np.tile(
+                np.bincount(predicted, minlength=classes), (classes, 1)
+            ),
+        ),
+        Mistake(
+            "looped over the classes",
+            "You count only the first `classes` examples. The loop should visit every example.",
+            lambda y, predicted, classes: _counts(
+                y[np.arange(classes)], predicted[:classes], classes
+            ),
+            spot=lambda counts, y, predicted, classes: np.array_equal(
+                counts, _counts(y[:classes], predicted[:classes], classes)
+            ),
+        ),
     ],
 )
 
@@ -366,6 +445,10 @@ def _score_rows(rng: Generator) -> Iterator[tuple]:
 
 def _shares(A: Matrix, axis: int | None = 1) -> Matrix:
     return A / A.sum(axis=axis, keepdims=True)
+
+
+def _lowered(Z: Matrix) -> Matrix:
+    return Z - Z.max(axis=1, keepdims=True)
 
 
 softmax = Exercise(
@@ -409,7 +492,7 @@ softmax = Exercise(
             "dropped the axis of the row sums",
             "A flat (m,) array of row sums is matched with the columns, not the rows. Keep it as "
             "a column, with `keepdims=True`.",
-            lambda Z: (P := np.exp(Z - Z.max(axis=1, keepdims=True))) / P.sum(axis=1),
+            lambda Z: (P := np.exp(_lowered(Z))) / P.sum(axis=1),
         ),
         Mistake(
             "dropped the axis of the row maxima",
@@ -420,7 +503,18 @@ softmax = Exercise(
         Mistake(
             "did not divide",
             "Your rows do not add up to 1. Divide each by its sum.",
-            lambda Z: np.exp(Z - Z.max(axis=1, keepdims=True)),
+            lambda Z: np.exp(_lowered(Z)),
+        ),
+        Mistake(
+            "lowered the scores only above the bar",
+            "You subtract the maximum above the bar, but not below it. Divide the powers by their "
+            "own sum.",
+            lambda Z: np.exp(_lowered(Z)) / np.exp(Z).sum(axis=1, keepdims=True),
+        ),
+        Mistake(
+            "divided by the sum of the scores",
+            "You divide by the sum of the scores. Take `np.exp` first, and add up those powers.",
+            lambda Z: np.exp(_lowered(Z)) / _lowered(Z).sum(axis=1, keepdims=True),
         ),
     ],
 )

@@ -26,10 +26,12 @@ def _visits(theta: Vector, X: Matrix, y: Vector, rate: float) -> Matrix:
     return np.array(path)
 
 
-def _without_features(theta: Vector, X: Matrix, y: Vector, rate: float) -> Vector:
+def _misled(slope: Callable, theta: Vector, X: Matrix, y: Vector, rate: float) -> Matrix:
+    """Like `_visits`, with `slope(theta, x, target)` in place of each example's gradient."""
+    path = [theta]
     for x, target in zip(X, y):
-        theta = theta - rate * (x @ theta - target)
-    return theta
+        path.append(path[-1] - rate * slope(path[-1], x, target))
+    return np.array(path)
 
 
 epoch = Exercise(
@@ -78,7 +80,13 @@ epoch = Exercise(
         Mistake(
             "left out the features",
             "Every parameter moves by the same amount. Weigh the error by the example's features.",
-            _without_features,
+            lambda *given: _misled(lambda theta, x, target: x @ theta - target, *given)[-1],
+        ),
+        Mistake(
+            "did not add up the prediction",
+            "`x * theta` leaves one product for each feature. The prediction is their sum, which "
+            "`@` gives.",
+            lambda *given: _misled(lambda theta, x, target: (x * theta - target) * x, *given)[-1],
         ),
     ],
 )
@@ -86,6 +94,11 @@ epoch = Exercise(
 
 def _losses(thetas: Matrix, X: Matrix, y: Vector) -> Vector:
     return (np.sum(thetas * X, axis=1) - y) ** 2 / 2
+
+
+def _stepped_by_losses(theta: Vector, X: Matrix, y: Vector, rate: float) -> Vector:
+    path = _misled(lambda theta, x, target: (x @ theta - target) ** 2 / 2 * x, theta, X, y, rate)
+    return _losses(path[:-1], X, y)
 
 
 online_losses = Exercise(
@@ -131,6 +144,11 @@ online_losses = Exercise(
             "returned theta",
             "This is the last `theta`. Return the losses.",
             lambda *given: _visits(*given)[-1],
+        ),
+        Mistake(
+            "stepped by the loss",
+            "Your steps use the loss, which has no sign. Record the loss, but step by the error.",
+            _stepped_by_losses,
         ),
     ],
 )
@@ -181,6 +199,26 @@ block_means = Exercise(
             "let the blocks overlap",
             "You start a block at every value, so they overlap. Move on by `size` each time.",
             lambda values, size: [values[i : i + size].mean() for i in range(len(values))],
+        ),
+        Mistake(
+            "stopped every block at size",
+            "Every slice stops at `size`, so all but the first are empty. A block stops `size` "
+            "after its own start.",
+            lambda values, size: [values[:size].mean()] + [np.nan] * (len(_runs(values, size)) - 1),
+        ),
+        Mistake(
+            "left out each block's last value",
+            "Each block lacks its last value. A slice already leaves its stop out, so subtract "
+            "nothing.",
+            lambda values, size: [
+                run[: size - 1].sum() / np.size(run[: size - 1]) for run in _runs(values, size)
+            ],
+        ),
+        Mistake(
+            "reshaped into equal blocks",
+            "`reshape` needs blocks that are all equally long, and the last may be shorter. Take "
+            "a slice for each.",
+            lambda values, size: values.reshape(-1, size).mean(axis=1),
         ),
     ],
 )
@@ -262,6 +300,12 @@ shuffled_batches = Exercise(
             "Some rows come twice, and others never. Shuffle once, and deal from that order.",
             lambda m, size, rng: _cut(rng.integers(m, size=m), size),
             spot=lambda batches, *_: len(set(_rows(batches))) < len(_rows(batches)),
+        ),
+        Mistake(
+            "made one array of the batches",
+            "An array's rows must be equally long, and the last batch may be shorter. Return the "
+            "list as it is.",
+            lambda m, size, rng: np.array(_cut(rng.permutation(m), size)),
         ),
     ],
 )
@@ -361,6 +405,14 @@ minibatch_descent = Exercise(
                 np.ndim(path) == 2 and len(path) > 2 and np.allclose(path[1:], _walk(*given)[-1])
             ),
         ),
+        Mistake(
+            "took every step from the start",
+            "Every step sets out from the starting `theta`. Carry the new one into the next step.",
+            lambda g, theta, X, y, batches, s: (
+                [theta]
+                + [theta - s(t) * g(theta, X[rows], y[rows]) for t, rows in enumerate(batches)]
+            ),
+        ),
     ],
 )
 
@@ -399,6 +451,12 @@ decayed_rate = Exercise(
             "rounded t / patience down",
             "Your rate falls in jumps, since `//` drops the fraction. It should fall smoothly.",
             lambda rate, t, patience: rate / (1 + t // patience),
+        ),
+        Mistake(
+            "divided the whole rate by the patience",
+            "You divide by 1 + t, and then by the patience. Only t is divided by it, inside the "
+            "parentheses.",
+            lambda rate, t, patience: rate / (1 + t) / patience,
         ),
     ],
 )

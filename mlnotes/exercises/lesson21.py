@@ -98,6 +98,16 @@ combine = Exercise(
             "Your count is the first shard's alone. The counts add up too.",
             lambda a, b: (a[0] + b[0], a[1]),
         ),
+        Mistake(
+            "added within each pair",
+            "You add each shard's count to its own sum. Add sum to sum, and count to count.",
+            lambda a, b: (a[0] + a[1], b[0] + b[1]),
+        ),
+        Mistake(
+            "averaged the two sums",
+            "You average the two sums. Just add them: the one division comes at the very end.",
+            lambda a, b: ((a[0] + b[0]) / 2, a[1] + b[1]),
+        ),
     ],
 )
 
@@ -200,6 +210,18 @@ map_reduce = Exercise(
             "whether it `is None`.",
             _falsy,
         ),
+        Mistake(
+            "merged the first result with None",
+            "The reducer is handed your starting `None`. The first shard's result has nothing to "
+            "merge with: just keep it.",
+            lambda mapper, reducer, shards: reduce(reducer, [None, *_parts(mapper, shards)]),
+        ),
+        Mistake(
+            "passed the shard as one argument",
+            "The mapper takes `X` and `y` as two arguments. Unpack each pair: `for X, y in "
+            "shards`.",
+            lambda mapper, reducer, shards: reduce(reducer, map(mapper, shards)),
+        ),
     ],
 )
 
@@ -237,6 +259,16 @@ shard_bounds = Exercise(
             "returned lengths for stops",
             "The second number of each pair is the shard's length. It should be its stop.",
             lambda m, size: [(start, min(size, m - start)) for start in range(0, m, size)],
+        ),
+        Mistake(
+            "left out the last row",
+            "Your last shard stops at m − 1, which leaves that row out. Its stop is m.",
+            lambda m, size: [(start, min(start + size, m - 1)) for start in range(0, m, size)],
+        ),
+        Mistake(
+            "used max for min",
+            "You take the later of the two possible stops. A shard ends at whichever comes first.",
+            lambda m, size: [(start, max(start + size, m)) for start in range(0, m, size)],
         ),
     ],
 )
@@ -296,6 +328,13 @@ def _loads(durations: Vector, workers: int) -> list[float]:
     return loads
 
 
+def _replaced(durations: Vector, workers: int, overhead: float) -> float:
+    loads = np.zeros(workers)
+    for duration in durations:
+        loads[loads.argmin()] = duration
+    return loads.max() + len(durations) * overhead
+
+
 job_time = Exercise(
     mapreduce.job_time,
     cases=_schedules,
@@ -351,6 +390,17 @@ job_time = Exercise(
             "stopped with the first worker to finish",
             "You end the job when the first worker is done. It ends when the last one is.",
             lambda d, workers, overhead: _loads(d, workers)[0] + len(d) * overhead,
+        ),
+        Mistake(
+            "kept the loads as whole numbers",
+            "The fractions of a second are lost: an array of integers drops them. `np.zeros` "
+            "holds floats.",
+            lambda d, workers, overhead: _loads(np.floor(d), workers)[-1] + len(d) * overhead,
+        ),
+        Mistake(
+            "replaced a worker's load",
+            "Each shard replaces its worker's load. It should add to it.",
+            _replaced,
         ),
     ],
 )
