@@ -22,12 +22,7 @@ def shown(tmp_path, require):
 
 
 def answer(shown, line):
-    cell = shown.cell('"linear.cost"')
-    cell.locator(".cm-content").click()
-    shown.page.keyboard.press("ControlOrMeta+a")
-    shown.page.keyboard.insert_text(COST.format(line))
-    shown.page.keyboard.press("ControlOrMeta+Enter")
-    return cell.locator(".mlnotes-verdict")
+    return shown.type('"linear.cost"', COST.format(line)).locator(".mlnotes-verdict")
 
 
 def test_a_learner_answers_saves_and_moves_a_slider(shown, tmp_path):

@@ -85,6 +85,10 @@ def test_a_common_fault_is_named(id, body, mistake):
 def test_a_notebook_variable_is_named():
     found = verdict("linear.cost", "return np.sum((X @ theta - y) ** 2) / (2 * m)", m=2930)
     assert "`m` from the notebook" in found.message
+    names = cell(
+        "def half(e): return e @ e / 2 / m\ndef cost(t, X, y): return half(X @ t - y)", m=9
+    )
+    assert "`m` from the notebook" in check("linear.cost", names["cost"]).message
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,15 @@ class Course(NamedTuple):
         )
         return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
+    def type(self, text: str, source: str) -> Locator:
+        """Type over the first code cell that holds the text, and run it."""
+        cell = self.cell(text)
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+        self.page.keyboard.press("ControlOrMeta+Enter")
+        return cell
+
 
 @contextlib.contextmanager
 def course(folder: Path, height: int = 900, dark: bool = False) -> Iterator[Course]:

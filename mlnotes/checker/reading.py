@@ -45,17 +45,22 @@ def has_caret(function: FunctionType) -> bool:
 
 
 def outside_variables(function: FunctionType) -> list[str]:
-    """The notebook's data that the function reads. Small floats and CONSTANTS are not data."""
-    steps = instructions(function.__code__)
-    found = []
-    for name in dict.fromkeys(step.argval for step in steps if step.opname == "LOAD_GLOBAL"):
-        value = function.__globals__.get(name)
-        is_constant = (name.isupper() and len(name) > 2) or (
-            isinstance(value, float) and abs(value) < 1e-5
-        )
-        if isinstance(value, np.ndarray | np.number | int | float | list) and not is_constant:
-            found.append(name)
-    return found
+    """The notebook's data that the function or its helpers read. CONSTANTS are not data."""
+    namespace, found, written = function.__globals__, {}, [function]
+    for reader in written:  # which grows as helpers turn up
+        for step in instructions(reader.__code__):
+            value = namespace.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+            if isinstance(value, FunctionType):
+                if value.__globals__ is namespace and value not in written:
+                    written.append(value)
+            elif isinstance(value, np.ndarray | np.number | int | float | list):
+                found[step.argval] = value
+    return [
+        name
+        for name, value in found.items()
+        if not (name.isupper() and len(name) > 2)
+        and not (isinstance(value, float) and value < 1e-5)
+    ]
 
 
 def unused_parameters(function: FunctionType) -> list[str]:

@@ -42,12 +42,13 @@ def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
     watch = _Watch(exercise, namespace)
     with _swapped(namespace, stand_ins), _seeded(), watch.tracing():
         outcomes = [attempt(function, arguments, namespace) for arguments in cases]
+        outside = reading.outside_variables(written)  # while other exercises are swapped out
     return Run(
         outcomes,
         watch.borrowed,
         watch.looped,
         reading.has_caret(written),
-        reading.outside_variables(written),
+        outside,
         reading.unused_parameters(written),
     )
 

@@ -9,8 +9,6 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import h5py
-
 from mlnotes.arrays import Array, Vector
 from mlnotes.paths import shipped
 
@@ -93,6 +91,8 @@ def fetch_cats(progressbar: Any = True) -> Path:
 
 
 def _read(path: Path, part: str) -> tuple[Array, Vector]:
+    import h5py
+
     with h5py.File(path, "r") as file:
         return file[f"{part}_set_x"][:], file[f"{part}_set_y"][:]
 
