@@ -206,3 +206,48 @@ def test_the_rate_and_penalty_act_on_the_run_and_other_controls_restart_it():
     assert lab.caption == before
     lab.set(units=2)
     assert lab.caption.startswith("Step 0,")
+
+
+def playground_run(preset, **changes):
+    settings = {name: control.value for name, control in playground.CONTROLS.items()}
+    settings |= playground.PRESETS[preset] | changes
+    setup = playground.Setup(*(settings[name] for name in playground.Setup._fields))
+    return playground.Run(setup, 0, network.backprop)
+
+
+def trained(run, steps, rate, lam=0):
+    """Train on, and return the training and validation costs."""
+    for _ in range(steps // playground.STEPS_A_FRAME):
+        run.train(rate, lam, seconds=np.inf)
+    return run.history[-1][1:]
+
+
+def test_three_units_fence_in_the_circle_and_two_do_not():
+    three, two = (trained(playground_run("Your backprop", units=k), 2000, 0.2)[0] for k in (3, 2))
+    assert three < 0.05 < 0.25 < two
+
+
+def test_the_overfit_presets_validation_cost_rises_until_it_is_penalized():
+    run = playground_run("Overfit")
+    early, late = trained(run, 200, 0.03)[1], trained(run, 2800, 0.03)[1]
+    assert late > max(early, trained(run, 1500, 0.03, lam=1)[1]) + 0.1
+
+
+def test_relus_that_start_at_the_top_rate_die_and_stay_dead():
+    run = playground_run("ReLU", depth=2)
+    trained(run, 100, rate=10)
+    assert trained(run, 1000, rate=0.03)[0] == pytest.approx(np.log(2), abs=0.01)
+
+
+def test_a_numerical_gradient_may_nudge_theta_itself_and_nudge_it_back():
+    def in_place(f, theta, nudge):
+        slopes = []
+        for j in range(len(theta)):
+            theta[j] += nudge
+            up = f(theta)
+            theta[j] -= 2 * nudge
+            slopes.append((up - f(theta)) / (2 * nudge))
+            theta[j] += nudge
+        return slopes
+
+    assert check("network.numerical_gradient", in_place).status == "passed"

@@ -11,6 +11,11 @@ from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.exercises.spec import Mistake
 from mlnotes.features import with_bias
 
+BIAS_SENT_BACK = (
+    "δ comes back with one number more than there are units. No unit lies behind a bias, so leave "
+    "out column 0 of the layer on the way back."
+)
+
 
 def deltas(
     layers: list[Matrix],
@@ -19,19 +24,22 @@ def deltas(
     last: Callable = lambda H, Y: H - Y,
     through: Callable = lambda layer: layer[:, 1:],
     slope: Callable = lambda A: A * (1 - A),
+    source: int = 0,
+    visits: slice = slice(None, 0, -1),
+    shift: int = 0,
 ) -> list[Matrix]:
-    """Each layer's δ, with a row for each example. The defaults are the right steps."""
-    *inputs, H = network.forward(layers, X)
-    found = [last(H, Y)]
-    for layer, A in zip(layers[:0:-1], inputs[:0:-1]):
-        found.insert(0, found[0] @ through(layer) * slope(A))
+    """Each layer's δ, with a row for each example, or flat if X is. The defaults are right."""
+    outputs = [A if X.ndim > 1 else A[0] for A in network.forward(layers, np.atleast_2d(X))]
+    found = [last(outputs[-1], Y)]
+    for layer, A in list(zip(layers, outputs[shift:]))[visits]:
+        found.insert(0, found[source] @ through(layer) * slope(A))
     return found
 
 
 def deltas_of_one(
-    layers: list[Matrix], x: Vector, y: Vector, order: int = 1, **steps: Callable
+    layers: list[Matrix], x: Vector, y: Vector, order: int = 1, **steps: Any
 ) -> list[Vector]:
-    return [delta[0] for delta in deltas(layers, x[None], y[None], **steps)][::order]
+    return deltas(layers, x, y, **steps)[::order]
 
 
 def _unbiased(layer: Matrix) -> Matrix:
@@ -46,7 +54,7 @@ def gradients(
     order: int = 1,
     data: Callable = lambda delta, A: delta.T @ with_bias(A) / len(A),
     penalty: Callable = lambda layer, m: _unbiased(layer) / m,
-    **steps: Callable,
+    **steps: Any,
 ) -> list[Matrix]:
     parts = zip(layers, deltas(layers, X, Y, **steps), network.forward(layers, X))
     return [data(delta, A) + lam * penalty(layer, len(X)) for layer, delta, A in parts][::order]
@@ -101,9 +109,32 @@ def mistakes(answer: Callable) -> list[Mistake]:
             through=lambda layer: layer[:, :-1],
         ),
         slip(
+            "dropped a row on the way back",
+            "On the way back you drop the layer's row 0, a whole unit. The bias is column 0.",
+            through=lambda layer: layer[1:],
+        ),
+        slip(
+            "used the wrong layer's activations",
+            "δ goes back through a layer to the units that feed it. Take the slope from the "
+            "activations that go into that layer, and not from those that come out.",
+            shift=1,
+        ),
+        slip(
+            "went through the layers forward",
+            "Your loop runs from the first layer to the last. δ starts at the output, so count "
+            "down.",
+            visits=slice(1, None),
+        ),
+        slip(
             "listed the layers backward",
             "The values are right, but run from the last layer to the first. Turn the list around.",
             order=-1,
+        ),
+        slip(
+            "sent back the output's δ every time",
+            "Every hidden layer is handed the output's δ. Each needs the δ of the layer right "
+            "after it: the one that you found last.",
+            source=-1,
         ),
         Mistake(
             "kept the bias in δ",
@@ -112,13 +143,12 @@ def mistakes(answer: Callable) -> list[Mistake]:
             partial(
                 answer,
                 through=lambda layer: layer,
-                slope=lambda A: with_bias(A) * (1 - with_bias(A)),
+                slope=lambda A: np.insert(A * (1 - A), 0, 0, axis=-1),
             ),
         ),
         Mistake(
             "sent δ back through the bias column",
-            "δ comes back with one number more than there are units. No unit lies behind a bias, "
-            "so leave out column 0 of the layer on the way back.",
+            BIAS_SENT_BACK,
             partial(answer, through=lambda layer: layer),
         ),
         Mistake(
@@ -131,6 +161,14 @@ def mistakes(answer: Callable) -> list[Mistake]:
 
 def _slip(name: str, message: str, **steps: Any) -> Mistake:
     return Mistake(name, message, partial(gradients, **steps))
+
+
+def _misfit_penalty(layers: list[Matrix], X: Matrix, Y: Matrix, lam: float, short: bool) -> list:
+    """Add the penalty to a column too few of each gradient, or to one too many."""
+    slopes = gradients(layers, X, Y, 0)
+    for slope, layer in zip(slopes[::-1], layers[::-1]):
+        slope[:, 2 if short else 0 :] += lam / len(X) * layer[:, 1:]
+    return slopes
 
 
 GRADIENT_MISTAKES = [
@@ -158,6 +196,28 @@ GRADIENT_MISTAKES = [
         penalty=lambda layer, m: _unbiased(layer),
     ),
     _slip(
+        "subtracted the penalty",
+        "You subtract the penalty's slope. The penalty adds to the cost, so its slope adds too.",
+        penalty=lambda layer, m: -_unbiased(layer) / m,
+    ),
+    _slip(
+        "squared the weights in the gradient",
+        "The penalty has squares, but its slope does not: the slope of w² is 2w.",
+        penalty=lambda layer, m: _unbiased(layer) ** 2 / m,
+    ),
+    Mistake(
+        "added the penalty to the whole gradient",
+        "The penalty has no bias column, and the gradient has one. Add it to the gradient's "
+        "columns from 1 on.",
+        partial(_misfit_penalty, short=False),
+    ),
+    _slip(
+        "sent δ to the inputs through the bias column",
+        BIAS_SENT_BACK,
+        through=lambda layer: layer,
+        visits=slice(None, None, -1),
+    ),
+    _slip(
         "summed over the examples",
         "You add up the examples' gradients. The cost is a mean, so its gradient is too.",
         data=lambda delta, A: delta.T @ with_bias(A),
@@ -172,6 +232,16 @@ GRADIENT_MISTAKES = [
         "kept only the last example",
         "Only the last example counts. Add each example's gradient to a running total.",
         data=lambda delta, A: delta[-1:].T @ with_bias(A[-1:]) / len(A),
+    ),
+    Mistake(
+        "overwrote the slopes with the penalty",
+        "Beyond column 0, only the penalty is left. Add it to the slopes, with `+=` and not `=`.",
+        partial(gradients, data=lambda delta, A: delta.T @ with_bias(0 * A) / len(A)),
+    ),
+    Mistake(
+        "penalized a gradient with no bias column",
+        "The gradient is a column short, so the penalty does not fit it. Give `A` its ones.",
+        partial(_misfit_penalty, short=True),
     ),
     Mistake(
         "left out the bias column",

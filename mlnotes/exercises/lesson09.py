@@ -1,12 +1,13 @@
 """Lesson 09: neural networks."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 from numpy.random import Generator
 
 from mlnotes import gates, network
-from mlnotes.arrays import Array, Matrix
+from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.exercises.inputs import SIZES, numbers
 from mlnotes.exercises.spec import Exercise, Mistake
 from mlnotes.features import with_bias
@@ -57,9 +58,26 @@ unit = Exercise(
         ),
         Mistake("put the ones last", BIAS_LAST, lambda w, X: sigmoid(_ones_last(X) @ w)),
         Mistake(
+            "put the weights on the left",
+            "`weights @ ...` pairs the weights with columns. Each example is a row, so the "
+            "examples go on the left of `@`.",
+            lambda w, X: sigmoid(w @ with_bias(X)),
+        ),
+        Mistake(
+            "squashed before multiplying",
+            "The sigmoid's parenthesis closes too soon. It goes around the whole product.",
+            lambda w, X: sigmoid(with_bias(X)) @ w,
+        ),
+        Mistake(
+            "used * for @",
+            "`*` multiplies each input by its weight, but never adds them up. `@` does both.",
+            lambda w, X: sigmoid(with_bias(X) * w),
+        ),
+        Mistake(
             "rounded the activation",
             "Return the activation itself, a number between 0 and 1, with no rounding.",
             lambda w, X: with_bias(X) @ w >= 0,
+            spot=lambda found, w, X: np.shape(found) == (len(X),) and set(found) <= {0, 1},
         ),
     ],
 )
@@ -117,6 +135,17 @@ nor = Exercise(
         _gate("AND", [0, 0, 0, 1], "NOR is on when both inputs are off, not when both are on."),
         _gate("a unit that is always off", [0] * 4, "For [0, 0], only the bias can turn it on."),
         _gate("a unit that is always on", [1] * 4, "Each input has to outweigh the bias."),
+        Mistake(
+            "returned the weights",
+            "These look like the three weights. Return what `unit` makes of them for `X`.",
+            lambda X: np.array([1, -2, -2]),
+            spot=lambda output, X: np.shape(output) == (3,),
+        ),
+        Mistake(
+            "swapped the arguments of unit",
+            "`unit` takes the weights first, and then `X`.",
+            lambda X: gates.unit(X, np.array([1, -2, -2])),
+        ),
     ],
 )
 
@@ -159,6 +188,16 @@ layer_output = Exercise(
             lambda layer, A: sigmoid(A @ layer[:, 1:].T),
         ),
         Mistake("put the ones last", BIAS_LAST, lambda layer, A: sigmoid(_ones_last(A) @ layer.T)),
+        Mistake(
+            "squashed before multiplying",
+            "The sigmoid's parenthesis closes too soon. It goes around the whole product.",
+            lambda layer, A: sigmoid(with_bias(A)) @ layer.T,
+        ),
+        Mistake(
+            "gave the ones to the layer",
+            "`layer` has its biases already. It is `A` that needs the column of ones.",
+            lambda layer, A: sigmoid(A @ with_bias(layer).T),
+        ),
         Mistake(
             "added ones to the output",
             "Your result has a column of ones. Leave that to the next layer, which adds its own.",
@@ -203,6 +242,13 @@ xnor = Exercise(
             True,
         ),
         Mistake(
+            "made the output layer flat",
+            "Your result is flat, and should be a column. A layer of one unit is still a matrix: "
+            "give its weights two pairs of brackets, and use `layer_output`.",
+            lambda X: _three_hidden(X)[:, 0],
+            spot=lambda output, X: np.shape(output) == (4,),
+        ),
+        Mistake(
             "returned the hidden layer",
             "There is a column for each hidden unit. Pass them through the output layer too.",
             lambda X: sigmoid(with_bias(X) @ [[-12, 4], [8, -8], [8, -8]]),
@@ -240,6 +286,26 @@ layer_shapes = Exercise(
             "gave the bias a row",
             "The bias adds a column, and no row: it is one more weight in every unit.",
             lambda s: [(b + 1, a) for a, b in zip(s, s[1:])],
+        ),
+        Mistake(
+            "stopped after the first layer",
+            "You return the first shape alone. Is your `return` inside the loop?",
+            lambda s: [(s[1], s[0] + 1)],
+        ),
+        Mistake(
+            "skipped a layer",
+            "A matrix is missing. There is one for each size but the first: check your range.",
+            lambda s: [(b, a + 1) for a, b in zip(s[1:], s[2:])],
+            spot=lambda shapes, s: (
+                len(shapes) == len(s) - 2 and list(shapes[0]) != [s[1], s[0] + 1]
+            ),
+        ),
+        Mistake(
+            "gave the inputs a matrix",
+            "There is one matrix too many. The inputs have no weights, so there is a matrix for "
+            "each size but the first.",
+            lambda s: [(s[i], s[i - 1] + 1) for i in range(len(s))],
+            spot=lambda shapes, s: len(shapes) == len(s),
         ),
         Mistake(
             "gave the bias a row as well",
@@ -296,6 +362,26 @@ forward = Exercise(
             lambda layers, X: [X] + [network.layer_output(layer, X) for layer in layers],
         ),
         Mistake(
+            "returned inside the loop",
+            "The list stops after the first layer. Is your `return` inside the loop?",
+            lambda layers, X: _chain(layers[:1], X),
+        ),
+        Mistake(
+            "swapped the arguments of layer_output",
+            "`layer_output` takes the layer first, and then its input.",
+            lambda layers, X: reduce(network.layer_output, layers, X),
+        ),
+        Mistake(
+            "made the list an array",
+            "The layers differ in width, so their activations fit no one array. Return the list.",
+            lambda layers, X: np.array(_chain(layers, X)),
+        ),
+        Mistake(
+            "added the ones twice",
+            "`layer_output` adds the column of ones itself. Give it the plain activations.",
+            lambda layers, X: network.layer_output(layers[0], with_bias(X)),
+        ),
+        Mistake(
             "handled only two layers",
             "This is right for exactly two layers. Loop over however many there are.",
             lambda layers, X: _chain([layers[0], layers[1]], X),
@@ -315,6 +401,7 @@ def _classifiers(rng: Generator) -> Iterator[tuple]:
     yield [np.array([[-2.0, 1.0]])], np.array([[-2], [1.9], [2], [2.5]])
     yield [np.array([[0.0, 2.0]]), np.array([[-3.0, 4.0]])], X
     yield [np.array([[0.0, 2.0]]), np.array([[1.0, -1.0], [-1.0, 2.0]])], X
+    yield [np.array([[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]])], np.array([[0.0]])
     for m, sizes in [(6, [2, 5, 4]), (1, [3, 4, 2, 5])]:
         layers = random_layers(rng, sizes)
         layers[-1][:, 0] += np.arange(sizes[-1]) / 100  # no ties
@@ -332,6 +419,10 @@ def _reading(
     return answer
 
 
+def _by_length(H: Matrix) -> Vector:
+    return H[:, 0] >= 0.5 if len(H) == 1 else H.argmax(axis=1)
+
+
 predict = Exercise(
     network.predict,
     cases=_classifiers,
@@ -347,6 +438,26 @@ predict = Exercise(
             "took the argmax of one output",
             "A single output is always the largest, so every label is 0. Compare it with 0.5.",
             _reading(one=lambda H: H.argmax(axis=1)),
+        ),
+        Mistake(
+            "read the first layer",
+            "You read the first layer's activations. The outputs are the last in the list.",
+            lambda layers, X: _reading()(layers[:1], X),
+        ),
+        Mistake(
+            "took the list for the outputs",
+            "`forward` returns a list of every layer's activations. The outputs are its last item.",
+            lambda layers, X: network.forward(layers, X).shape,  # type: ignore[attr-defined]
+        ),
+        Mistake(
+            "took a row for the single output",
+            "`H[0]` is the first example. The single output is the first column.",
+            _reading(one=lambda H: H[0] >= 0.5),
+        ),
+        Mistake(
+            "counted examples for outputs",
+            "`len(H)` counts the examples. The number of outputs is `H.shape[1]`.",
+            _reading(_by_length, _by_length),
         ),
         Mistake(
             "returned the largest activation",

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from mlnotes import network
-from mlnotes.arrays import Array, Matrix, Vector
-from mlnotes.exercises import backward
+from mlnotes.arrays import Matrix, Vector
+from mlnotes.exercises import backward, random_start
 from mlnotes.exercises.inputs import numbers
 from mlnotes.exercises.lesson09 import random_layers
 from mlnotes.exercises.spec import Exercise, Mistake, Named
@@ -35,6 +35,11 @@ sigmoid_slope = Exercise(
             "subtracted inside the sigmoid",
             "The second factor is 1 minus the sigmoid, not the sigmoid of `1 - z`.",
             lambda z: sigmoid(z) * sigmoid(1 - z),
+        ),
+        Mistake(
+            "took the sigmoid last",
+            "You take the sigmoid of the whole formula. Take it of `z` first, to get `a`.",
+            lambda z: sigmoid(z * (1 - z)),
         ),
         Mistake(
             "squashed only one factor",
@@ -140,6 +145,21 @@ cost = Exercise(
             squares=lambda layers: sum((w[1:] ** 2).sum() for w in layers),
         ),
         _slip(
+            "squared the sum of the weights",
+            "You add up a layer's weights, and then square. Square each weight first.",
+            squares=lambda layers: sum(w[:, 1:].sum() ** 2 for w in layers),
+        ),
+        _slip(
+            "penalized only the first layer",
+            "Only the first layer is in the penalty. Add up over all of them.",
+            squares=lambda layers: _squares(layers[:1]),
+        ),
+        _slip(
+            "did not square the weights",
+            "The penalty adds up the weights themselves. It should add up their squares.",
+            squares=lambda layers: sum(w[:, 1:].sum() for w in layers),
+        ),
+        _slip(
             "penalized only the last layer",
             "Only the last layer is in the penalty. Add up over all of them.",
             squares=lambda layers: (layers[-1][:, 1:] ** 2).sum(),
@@ -175,6 +195,11 @@ cost = Exercise(
             "used Y for 1 − Y",
             "Both terms are multiplied by `Y`. The second is for the outputs that should be 0.",
             loss=lambda H, Y: -Y * np.log(H) - Y * np.log(1 - H),
+        ),
+        _slip(
+            "negated only the first term",
+            "The minus reaches only the first term of the loss. Put parentheses around both.",
+            loss=lambda H, Y: -Y * np.log(H) + (1 - Y) * np.log(1 - H),
         ),
         _slip(
             "flipped the loss's sign",
@@ -216,6 +241,12 @@ def _cut(
     return [shape(theta[a : a + n], s) for a, n, s in zip(starts([0, *counts]), counts, shapes)]
 
 
+def _cut_short(theta: Vector, sizes: list[int]) -> list[Matrix]:
+    shapes = network.layer_shapes(sizes)
+    starts = np.cumsum([0, *np.prod(shapes, axis=1)])
+    return [theta[a : np.prod(shape)].reshape(shape) for a, shape in zip(starts, shapes)]
+
+
 roll = Exercise(
     network.roll,
     cases=_vectors,
@@ -239,6 +270,12 @@ roll = Exercise(
             partial(_cut, starts=list),
         ),
         Mistake(
+            "ended the slice at the layer's size",
+            "A slice runs from a start to an end. The end is the start plus the layer's size, and "
+            "not the size alone.",
+            _cut_short,
+        ),
+        Mistake(
             "filled column by column",
             "You fill each layer column by column. `unroll` went row by row.",
             partial(_cut, shape=partial(np.reshape, order="F")),
@@ -253,11 +290,12 @@ roll = Exercise(
 
 
 def _functions(rng: Generator) -> Iterator[tuple]:
-    # Large nudges, so that a one-sided difference shows.
+    # Large nudges, so that a one-sided difference shows. All the numbers are exact in binary, so
+    # that an answer that nudges theta itself, and then nudges it back, leaves it as it was.
     yield Named("lambda t: t[0] ** 2 * t[1]", lambda t: t[0] ** 2 * t[1]), np.array([3.0, 2.0]), 0.5
     cubes = Named("lambda t: np.sum(t) ** 3", lambda t: np.sum(t) ** 3)
-    yield cubes, numbers(rng, 4), 0.25
-    yield Named("lambda t: np.exp(t[0])", lambda t: np.exp(t[0])), numbers(rng, 1), 0.1
+    yield cubes, rng.integers(-8, 9, 4) / 4, 0.25
+    yield Named("lambda t: np.exp(t[0])", lambda t: np.exp(t[0])), rng.integers(-8, 9, 1) / 4, 0.125
 
 
 def _differences(f: Callable, theta: Vector, nudge: float, down: int = 1) -> Vector:
@@ -306,6 +344,11 @@ numerical_gradient = Exercise(
             lambda f, theta, nudge: (f(theta + nudge) - f(theta - nudge)) / (2 * nudge),
         ),
         Mistake(
+            "gave f one parameter",
+            "You hand `f` a single number. It takes the whole array, with one element nudged.",
+            lambda f, theta, nudge: [(f(t + nudge) - f(t - nudge)) / (2 * nudge) for t in theta],
+        ),
+        Mistake(
             "kept the earlier nudges",
             "Earlier parameters are still being nudged when you measure later ones. Start afresh.",
             _never_reset,
@@ -324,52 +367,13 @@ numerical_gradient = Exercise(
 )
 
 
-def _reaches(sizes: list[int]) -> Vector:
-    return np.sqrt(6 / np.add(sizes[:-1], sizes[1:]))
-
-
-def _drawn(sizes: list[int], rng: Generator, draw: Callable) -> list[Matrix]:
-    """Layers from `draw(reach, shape, rng)`."""
-    return [draw(r, shape, rng) for r, shape in zip(_reaches(sizes), network.layer_shapes(sizes))]
-
-
-def _spread(layers: list[Array], sizes: list[int], rng: Generator) -> str | None:
-    for number, (layer, reach) in enumerate(zip(layers, _reaches(sizes)), 1):
-        weights = layer[:, 1:] / reach  # biases of zero are fine too
-        # Draws fall this far short of an end less than once in a hundred million layers.
-        slack = 38 / weights.size
-        if not np.abs(layer).max() <= reach or min(weights.max(), -weights.min()) < 1 - slack:
-            return (
-                f"Layer {number} should fill the range ±{reach:.4f}, and yours runs from "
-                f"{layer.min():.4f} to {layer.max():.4f}. Work r out for each layer, from its "
-                "units in and out, not counting the bias."
-            )
-        if len(np.unique(weights, axis=0)) < len(weights):
-            return f"Some units of layer {number} are twins. Draw every weight separately."
-    # In the smallest layers, a slightly wrong r shows only when many of them are taken together.
-    shares = network.unroll([w[:, 1:] / r for w, r in zip(layers, _reaches(sizes))])
-    if np.abs(shares).max() < 1 - 19 / len(shares):
-        return "Your r is a little too small. Do you count the bias among the units in?"
-    return None
-
-
-def _start(name: str, message: str, draw: Callable, spot: Callable) -> Mistake:
-    """`spot` gets every weight, as a share of its layer's r."""
-
-    def spotted(layers: list[Matrix], sizes: list[int], rng: Generator) -> bool:
-        shares = [layer / reach for layer, reach in zip(layers, _reaches(sizes))]
-        return spot(network.unroll(shares))
-
-    return Mistake(name, message, partial(_drawn, draw=draw), spotted)
-
-
 initialize = Exercise(
     network.initialize,
     cases=lambda rng: [
         (sizes, np.random.default_rng(rng.integers(1000)))
         for sizes in ([3, 6, 2], [1, 3000, 1], [40, 30], [20, 50, 10, 30], [2, 1] * 60)
     ],
-    fault=_spread,
+    fault=random_start.spread,
     hints=(
         "`layer_shapes(sizes)` gives each layer's shape. Each layer has its own r.",
         "A layer of shape (rows, columns) has `rows` units out, and `columns - 1` units in.",
@@ -377,32 +381,8 @@ initialize = Exercise(
         "`rng.uniform(-r, r, size=(rows, columns))`.",
     ),
     also_right=partial(
-        _drawn, draw=lambda r, s, rng: (2 * rng.random(s) - 1) * r * (np.arange(s[1]) > 0)
+        random_start.drawn,
+        draw=lambda r, s, rng: (2 * rng.random(s) - 1) * r * (np.arange(s[1]) > 0),
     ),
-    mistakes=[
-        _start(
-            "started from zeros",
-            "Every weight is 0, so a layer's units are twins, and will stay twins.",
-            lambda r, shape, rng: np.zeros(shape),
-            lambda shares: not shares.any(),
-        ),
-        _start(
-            "drew only positive weights",
-            "No weight is negative, so all the units start out much alike. Draw from −r to r.",
-            lambda r, shape, rng: rng.uniform(0, r, shape),
-            lambda shares: shares.min() >= 0,
-        ),
-        _start(
-            "drew one number for a layer",
-            "A layer's weights are all equal, so its units are twins. Draw each one separately.",
-            lambda r, shape, rng: np.full(shape, -rng.uniform(0, r)),
-            lambda shares: np.mean(np.diff(shares) == 0) > 0.8,
-        ),
-        Mistake(
-            "left out the bias column",
-            "Each layer is a column short: it has no biases.",
-            lambda sizes, rng: [rng.uniform(-0.1, 0.1, shape) for shape in zip(sizes[1:], sizes)],
-            spot=lambda layers, sizes, rng: np.shape(layers[0]) == (sizes[1], sizes[0]),
-        ),
-    ],
+    mistakes=random_start.MISTAKES,
 )

@@ -54,6 +54,16 @@ move = Exercise(
             lambda pose, steering: _rolled(pose, steering, pose[2] + steering),
         ),
         Mistake(
+            "forgot the old place",
+            "This is the meter that the car rolls. Add it to where the car was.",
+            lambda pose, steering: _rolled(0 * pose, pose[2] + steering, pose[2] + steering),
+        ),
+        Mistake(
+            "replaced the heading",
+            "The steering takes the heading's place. It is a change: add it to the old heading.",
+            lambda pose, steering: _rolled(pose, steering, steering),
+        ),
+        Mistake(
             "turned the wrong way",
             "You turn the wrong way. Positive steering makes the heading grow.",
             lambda pose, steering: _rolled(pose, pose[2] - steering, pose[2] - steering),
@@ -148,6 +158,24 @@ mirror = Exercise(
             _doubled(None),
         ),
         Mistake(
+            "reversed the order of the steering",
+            "You reverse the order of the steering values. Keep the order, and change each sign.",
+            lambda images, steering: (
+                _doubled(2)(images, steering)[0],
+                np.append(steering, steering[::-1]),
+            ),
+        ),
+        Mistake(
+            "negated the pixels",
+            "A minus changes each pixel's brightness, and moves none. Reverse the columns.",
+            lambda images, steering: (np.vstack([images, -images]), np.append(steering, -steering)),
+        ),
+        Mistake(
+            "returned only the images",
+            "These are the images alone. Return their steering too, after a comma.",
+            lambda images, steering: _doubled(2)(images, steering)[0],
+        ),
+        Mistake(
             "returned only the copies",
             "These are only the mirror images. Put the originals in front of them.",
             lambda images, steering: (images[:, :, ::-1], -steering),
@@ -183,6 +211,11 @@ nearest_direction = Exercise(
             "Every label is the same, since the most negative gap wins. Compare the gaps' sizes.",
             lambda s, d: np.full(len(s), len(d) - 1),
             spot=lambda found, s, d: len(found) == len(s) > 1 and np.ptp(found) == 0,
+        ),
+        Mistake(
+            "returned the smallest gap",
+            "This is how far away the nearest direction is. Return its index: `argmin`, not `min`.",
+            lambda s, d: np.abs(s[:, None] - d).min(axis=1),
         ),
         Mistake(
             "took the farthest",
@@ -241,6 +274,12 @@ blend = Exercise(
             lambda H, d: H @ d / H.sum(axis=0),
         ),
         Mistake(
+            "divided by the directions' sum",
+            "You divide by the sum of the directions. The weights are the outputs: divide by "
+            "theirs.",
+            lambda H, d: H @ d / d.sum(),
+        ),
+        Mistake(
             "took the winner alone",
             "This is the most active output's direction. Let all of them count.",
             lambda H, d: d[H.argmax(axis=1)],
@@ -261,6 +300,13 @@ def _path(driver: Callable, pose: Vector, bumps: Vector) -> Matrix:
     path = np.tile(pose, (len(bumps) + 1, 1))
     for t, bump in enumerate(bumps):
         path[t + 1] = driving.move(path[t], bump + driver(path[t]))
+    return path
+
+
+def _bumped_view(driver: Callable, pose: Vector, bumps: Vector) -> list[Vector]:
+    path = [pose]
+    for bump in bumps:
+        path.append(driving.move(path[-1], driver(path[-1] + bump)))
     return path
 
 
@@ -299,6 +345,17 @@ drive = Exercise(
             "asked the driver once",
             "The driver looks once, and then shuts their eyes. Ask again at every new pose.",
             lambda driver, pose, bumps: _path(lambda _: driver(pose), pose, bumps),
+        ),
+        Mistake(
+            "stored each pose before the move",
+            "The start appears twice, and the last pose is missing. Move first, and then store.",
+            lambda driver, pose, bumps: [pose, *_path(driver, pose, bumps)[:-1]],
+        ),
+        Mistake(
+            "added the bump to the pose",
+            "The bump goes into the pose that the driver sees. Add it to the steering that the "
+            "driver returns.",
+            _bumped_view,
         ),
         Mistake(
             "never moved on",
