@@ -14,6 +14,10 @@ class ConvergenceError(RuntimeError):
     """A `fit` could not reach an answer that it can vouch for."""
 
 
+class ConvergenceWarning(UserWarning):
+    """A `fit` used up the steps that it was allowed, and returned what it had by then."""
+
+
 def finite(values: ArrayLike, name: str) -> Array:
     """The values as floats, refusing text, ragged rows, NaN and infinity."""
     try:

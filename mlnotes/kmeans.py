@@ -1,5 +1,6 @@
 """k-means clustering. Centroids are a (k, n) matrix, and a label is a row number in it."""
 
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 import scipy
 from numpy.random import Generator
 
-from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector, as_examples, require_positive
+from mlnotes.arrays import Array, ConvergenceWarning, Matrix, Vector, as_examples, require_positive
 from mlnotes.distances import squared_distances
 
 
@@ -73,10 +74,9 @@ class Clusters(NamedTuple):
 
 
 def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
-    """Assign and move until no label changes, which must happen within `steps` rounds.
+    """Assign and move until no label changes. After `steps` rounds, stop anyway and warn.
 
-    An empty cluster takes over the example that is farthest from its own centroid. For a fixed
-    number of rounds, settled or not, use `lloyd`.
+    An empty cluster takes over the example that is farthest from its own centroid.
     """
     X, centroids = as_examples(X), as_examples(centroids, "centroids")
     require_positive(steps=steps)
@@ -104,11 +104,14 @@ def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
         changed = found != labels[unsure]
         rows, new = unsure[changed], found[changed]
         if not len(rows) and (counts.all() or not shifts.any()):
-            return Clusters(centroids + origin, labels)
+            break
         gained, lost = _totals(X[rows], new, k), _totals(X[rows], labels[rows], k)
         sums, counts = sums + (gained[0] - lost[0]), counts + gained[1] - lost[1]
         labels[rows] = new
-    raise ConvergenceError(f"Labels were still changing after {steps} steps. Allow more steps.")
+    else:
+        cause = f"Labels were still changing at steps={steps}. Allow more steps to let them settle."
+        warnings.warn(cause, ConvergenceWarning, stacklevel=2)
+    return Clusters(centroids + origin, labels)
 
 
 def _nearest(X: Matrix, sizes: Vector, rows: Vector, centroids: Matrix) -> tuple[Vector, Vector]:

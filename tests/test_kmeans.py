@@ -3,7 +3,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 from mlnotes import data, kmeans
-from mlnotes.arrays import ConvergenceError
+from mlnotes.arrays import ConvergenceWarning
 from mlnotes.data import island
 
 HOMES = island.homes(np.random.default_rng(0))
@@ -95,9 +95,22 @@ def test_a_photo_of_bytes_is_repainted_in_k_colors():
     assert len(set(labels)) == 16 and np.abs(painted - photo).mean() < 8
 
 
-def test_it_says_when_it_has_not_settled():
-    with pytest.raises(ConvergenceError, match="after 1 steps"):
-        kmeans.fit(HOMES, HOMES[:6], 1)
+@pytest.mark.parametrize("steps", [1, 2, 5])
+@pytest.mark.parametrize("spare", [[], [[50, 50]]])
+def test_out_of_steps_it_warns_and_returns_what_scikit_learn_has_by_then(steps, spare):
+    X = np.random.default_rng(0).normal(size=(500, 2))
+    start = np.array([*X[:6], *spare])
+    theirs = KMeans(len(start), init=start, tol=0, max_iter=steps).fit(X)
+    with pytest.warns(ConvergenceWarning, match=f"still changing at steps={steps}"):
+        centroids, labels = kmeans.fit(X, start, steps)
+    assert centroids == pytest.approx(theirs.cluster_centers_, abs=1e-12)
+    assert np.array_equal(labels, theirs.labels_)
+
+
+@pytest.mark.filterwarnings("error")
+def test_settling_on_the_last_step_gives_no_warning():
+    centroids, _ = kmeans.fit([[0], [2], [10], [12]], [[0], [10]], 1)
+    assert centroids.tolist() == [[1], [11]]
 
 
 @pytest.mark.parametrize(
