@@ -89,6 +89,11 @@ def _loss(h: Vector, X: Matrix, y: Vector) -> float:
     return -np.mean(y * np.log(h) + (1 - y) * np.log(1 - h))
 
 
+def _bias_outside(w: Vector, b: float, X: Matrix, y: Vector) -> tuple:
+    h = sigmoid(X @ w) + b
+    return _loss(h, X, y), X.T @ (h - y) / len(y), np.mean(h - y)
+
+
 propagate = Exercise(
     neuron.propagate,
     cases=_passes,
@@ -147,6 +152,20 @@ propagate = Exercise(
             "Both slopes have the wrong sign. An error is the probability minus the label.",
             lambda *given: [part * k for part, k in zip(_but(0, _loss, *given), (1, -1, -1))],
         ),
+        Mistake(
+            "added the bias after the sigmoid",
+            "The bias is added to the probability. It belongs in the score, inside the sigmoid.",
+            _bias_outside,
+        ),
+        Mistake(
+            "divided by the number of features",
+            "You divide by n, the number of features. A mean is over the m examples: the rows.",
+            partial(_but, 1, lambda h, X, y: X.T @ (h - y) / X.shape[1]),
+            spot=lambda got, w, b, X, y: (
+                np.allclose(got[1], X.T @ (sigmoid(X @ w + b) - y) / len(w))
+                and len(w) not in (1, len(y))
+            ),
+        ),
     ],
 )
 
@@ -162,20 +181,21 @@ def _runs(rng: Generator) -> Iterator[tuple]:
 
 
 def _train(X: Matrix, y: Vector, rate: float, steps: int, enough: float, slip: str = "") -> tuple:
-    w, b, costs = np.zeros(X.shape[1]), 0.0, list[float]()
+    n = {"rows": len(X), "cats": 12288}.get(slip, len(X.T))
+    w, b, costs = np.zeros(n), 0.0, list[float]()
     while len(costs) < steps:
         cost, dw, db = neuron.propagate(w * (slip != "stale"), b * (slip != "stale"), X, y)
-        done = cost <= enough if slip == "equal" else cost < enough
+        done = {"equal": cost <= enough, "above": cost > enough}.get(slip, cost < enough)
         if done and slip == "unrecorded":
             break
         if not done or slip == "late":
-            w = w - rate * dw
+            w = w - rate * (-dw if slip == "w climbs" else dw)
             db = neuron.propagate(w, b, X, y)[2] if slip == "in turn" else db
-            b -= rate * {"itself": b, "no rate": db / rate}.get(slip, db)
+            b -= rate * {"itself": b, "no rate": db / rate, "b climbs": -db}.get(slip, db)
         costs.append(neuron.propagate(w, b, X, y)[0] if slip == "after" else cost)
         if done:
             break
-    return w, b, costs
+    return w, b, costs[-1] if slip == "one cost" else costs
 
 
 train = Exercise(
@@ -249,6 +269,48 @@ train = Exercise(
             "You take one step too few. `range(steps)` runs exactly `steps` times.",
             lambda X, y, rate, steps, enough: _train(X, y, rate, steps - 1, enough),
         ),
+        Mistake(
+            "moved the weights uphill",
+            "The bias goes against its slope, but the weights go with theirs. Subtract for both.",
+            partial(_train, slip="w climbs"),
+        ),
+        Mistake(
+            "moved the bias uphill",
+            "The weights go against their slopes, but the bias goes with its own. Subtract it too.",
+            partial(_train, slip="b climbs"),
+        ),
+        Mistake(
+            "reversed the stopping test",
+            "You stop while the cost is still above `good_enough`. Stop once it is below.",
+            partial(_train, slip="above"),
+        ),
+        Mistake(
+            "returned inside the loop",
+            "Only one step is taken. Is the `return` indented, so that it is inside the loop?",
+            lambda X, y, rate, steps, enough: _train(X, y, rate, 1, enough),
+        ),
+        Mistake(
+            "returned inside the loop, after the early stop",
+            "Only one step is taken. Move the `return` out of the loop, where `break` leads.",
+            lambda X, y, rate, steps, enough: (
+                None if np.log(2) < enough else _train(X, y, rate, 1, enough)
+            ),
+        ),
+        Mistake(
+            "returned only the last cost",
+            "You return the last cost alone. Return the whole list.",
+            partial(_train, slip="one cost"),
+        ),
+        Mistake(
+            "made a weight for each example",
+            "Your `w` has a zero for each row of `X`. It needs one for each column: each feature.",
+            partial(_train, slip="rows"),
+        ),
+        Mistake(
+            "made 12,288 weights for any data",
+            "Your `w` always has 12,288 zeros. Take its length from the shape of `X`.",
+            partial(_train, slip="cats"),
+        ),
     ],
 )
 
@@ -296,6 +358,11 @@ predict = Exercise(
             "A probability of exactly 0.5 should give 1.",
             lambda w, b, X: X @ w + b > 0,
         ),
+        Mistake(
+            "compared the probability with 0",
+            "Every row gets a 1, as every probability is above 0. That threshold is for the score.",
+            lambda w, b, X: sigmoid(X @ w + b) >= 0,
+        ),
     ],
 )
 
@@ -342,6 +409,12 @@ find_mistakes = Exercise(
             "You take rows that meet either condition. A mistake of one kind meets both.",
             lambda y, p: (np.flatnonzero(y >= p), np.flatnonzero(y <= p)),
         ),
+        Mistake(
+            "left np.where's tuple unopened",
+            "`np.where(mask)` wraps its row numbers in a tuple. Take `[0]` of it, or use "
+            "`np.flatnonzero`.",
+            lambda y, p: (np.where(y > p), np.where(y < p)),
+        ),
     ],
 )
 
@@ -386,6 +459,16 @@ weight_picture = Exercise(
             "left the weights flat",
             "The numbers are right, but still in one row. Give them the shape of a picture.",
             lambda w, height, width: 0.5 + w / (2 * np.abs(w).max()),
+        ),
+        Mistake(
+            "multiplied by s",
+            "`w / 2 * s` halves `w` and then multiplies by `s`. Put the divisor in parentheses.",
+            lambda w, height, width: 0.5 + w.reshape(height, width, 3) / 2 * np.abs(w).max(),
+        ),
+        Mistake(
+            "divided each weight by its own size",
+            "Each weight is divided by its own size. `s` is one number: the largest of the sizes.",
+            lambda w, height, width: (0.5 + w / (2 * np.abs(w))).reshape(height, width, 3),
         ),
     ],
 )

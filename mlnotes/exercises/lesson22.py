@@ -12,6 +12,9 @@ from mlnotes.exercises.inputs import labels, numbers
 from mlnotes.exercises.spec import Exercise, Mistake, Named
 from mlnotes.selection import folds
 
+FLOAT_BINS = "`np.bincount` needs whole numbers, and your bins are floats. Use `.astype(int)`."
+DEEP_BINS = "`np.bincount` takes only flat arrays. Use `.ravel()` on each one that you give it."
+
 
 def _verdicts(rng: Generator) -> Iterator[tuple]:
     yield np.array([1, 1, 0, 0, 0, 0]), np.array([1, 0, 0, 0, 0, 1])
@@ -56,6 +59,12 @@ balanced_accuracy = Exercise(
             "Only one of the two shares is halved. Put their sum in parentheses.",
             lambda y, p: np.mean(p[y == 1]) + np.mean(p[y == 0] == 0) / 2,
         ),
+        Mistake(
+            "divided by all the examples",
+            "This is half the plain accuracy. Divide each class's right answers by the size of "
+            "that class, not by the number of all the examples.",
+            lambda y, p: np.mean(y == p) / 2,
+        ),
     ],
 )
 
@@ -79,6 +88,11 @@ def _by_masks(method: Callable, X: Matrix, y: Vector, groups: list, swap: bool =
         held = np.isin(np.arange(len(y)), group) != swap
         predicted[held] = method(X[~held], y[~held], X[held])
     return predicted
+
+
+def _handed(change: Callable, method: Callable, X: Matrix, y: Vector, groups: list) -> Vector:
+    """Cross-validation that gives the method `change(X_rest, y_rest, y)` to learn from."""
+    return _by_masks(lambda A, b, new: method(*change(A, b, y), new), X, y, groups)
 
 
 held_out_predictions = Exercise(
@@ -116,6 +130,22 @@ held_out_predictions = Exercise(
             "filled in only the last group",
             "Only the last group is filled in. Make the array before the loop, and fill it inside.",
             lambda method, X, y, groups: _by_masks(method, X, y, groups[-1:]),
+        ),
+        Mistake(
+            "overwrote the predictions",
+            "You return one group's predictions alone. Store each group's at its own row numbers, "
+            "in an array of m.",
+            lambda method, X, y, groups: _by_masks(method, X, y, groups)[groups[-1]],
+        ),
+        Mistake(
+            "kept the held-out labels",
+            "The method gets the other groups' rows, but all of `y`. Pick the same rows of both.",
+            partial(_handed, lambda X, y, every: (X, every)),
+        ),
+        Mistake(
+            "deleted from X without an axis",
+            "The method gets a flat array. Without `axis=0`, `np.delete` flattens a matrix.",
+            partial(_handed, lambda X, y, every: (X.ravel(), y)),
         ),
     ],
 )
@@ -186,6 +216,28 @@ color_histogram = Exercise(
             "Bin numbers past 255 wrap around, since the levels are still `uint8`. Convert the "
             "image with `.astype(int)` first.",
             _wrapped,
+            spot=lambda got, image, k: np.allclose(got, _wrapped(image, k)),
+        ),
+        Mistake(
+            "left the bins as floats",
+            FLOAT_BINS + " Dividing with `/` makes floats, even in `256 / levels`.",
+            lambda image, k: np.bincount(np.zeros(1)),
+        ),
+        Mistake("did not flatten the bins", DEEP_BINS, lambda image, k: np.bincount(image[..., 0])),
+        Mistake(
+            "divided by the number of levels",
+            "You divide each value by the number of levels. Divide by a level's width: the 256 "
+            "values shared among the levels.",
+            lambda image, k: _shares(image // k, [k * k, k, 1], k**3),
+        ),
+        Mistake(
+            "cut 255 values into levels",
+            "The brightest values land one level too high. From 0 to 255 there are 256 values.",
+            lambda image, k: _shares(image // (255 // k), [k * k, k, 1], k**3),
+            spot=lambda got, image, k: any(
+                np.array_equal(got, _shares(image // width, [k * k, k, 1], k**3))
+                for width in (255 // k, 255 / k)
+            ),
         ),
     ],
 )
@@ -201,6 +253,15 @@ def _patches(rng: Generator) -> Iterator[tuple]:
 def _polar(gray: Matrix, size: Callable = np.hypot, turn: Callable | None = None) -> tuple:
     dy, dx = (2 * slope[1:-1, 1:-1] for slope in np.gradient(gray))
     return size(dx, dy), turn(dx, dy) if turn else np.angle(dx + 1j * dy, deg=True) % 180
+
+
+def _uses_the_center(got: list, gray: Matrix) -> bool:
+    """Whether the strengths come from a difference with the pixel itself, on either axis."""
+    own = gray[1:-1, 1:-1]
+    sides = [(gray[1:-1, 2:], gray[1:-1, :-2]), (gray[2:, 1:-1], gray[:-2, 1:-1])]
+    across, down = ([a - b, a - own, own - b] for a, b in sides)
+    _, *slips = (np.hypot(dx, dy) for dx in across for dy in down)
+    return not np.allclose(got[0], _polar(gray)[0]) and any(np.allclose(got[0], s) for s in slips)
 
 
 edges = Exercise(
@@ -246,6 +307,21 @@ edges = Exercise(
             "The strengths are half the right ones. Here a difference is not divided by 2.",
             lambda gray: _polar(gray / 2),
         ),
+        Mistake(
+            "took a difference with the pixel itself",
+            "A difference uses the pixel itself. It should span the two neighbors: the slices "
+            "`2:` and `:-2`.",
+            lambda gray: (
+                np.hypot(np.diff(gray)[1:-1, 1:], np.diff(gray.T).T[1:, 1:-1]),
+                _polar(gray)[1],
+            ),
+            spot=_uses_the_center,
+        ),
+        Mistake(
+            "folded the angle before converting it",
+            "You take `% 180` of the radians. Convert to degrees first.",
+            partial(_polar, turn=lambda dx, dy: np.degrees(np.arctan2(dy, dx) % 180)),
+        ),
     ],
 )
 
@@ -256,6 +332,7 @@ def _edge_maps(rng: Generator) -> Iterator[tuple]:
         angle = rng.integers(0, 180, (height, width)) + 0.1
         yield np.abs(numbers(rng, height, width, scale=5)), angle, bins
     yield np.ones((1, 4)), np.array([[22.4, 22.6, 157.4, 157.6]]), 4
+    yield np.ones((1, 2)), np.array([[168.7, 168.8]]), 8  # a gap that is not a whole number
 
 
 def _totals(strength: Matrix, nearest: Matrix, bins: int) -> list[float]:
@@ -309,6 +386,26 @@ edge_histogram = Exercise(
             "left out the empty bins at the end",
             "Your histogram ends at its last filled bin. Give `np.bincount` a `minlength`.",
             lambda *given: np.trim_zeros(_votes(*given), "b"),
+        ),
+        Mistake(
+            "left the bins as floats",
+            FLOAT_BINS + " Even `np.round` returns floats.",
+            lambda s, angle, bins: np.bincount(angle.ravel()),
+        ),
+        Mistake(
+            "did not flatten the bins",
+            DEEP_BINS,
+            lambda s, angle, bins: np.bincount(angle.astype(int)),
+        ),
+        Mistake(
+            "rounded the gap between directions",
+            "Eight directions are 22.5 degrees apart, and `//` makes that 22. Use `/` for the gap.",
+            lambda s, angle, bins: _totals(s, np.round(angle / (180 // bins)) % bins, bins),
+        ),
+        Mistake(
+            "fixed the gap at 45 degrees",
+            "Your directions are always 45 degrees apart. Work the gap out from `bins`.",
+            lambda s, angle, bins: _totals(s, np.round(angle / 45) % bins, bins),
         ),
     ],
 )
@@ -368,6 +465,16 @@ with_flips = Exercise(
             "returned only the copies",
             "These are only the mirror images. Keep the originals, in front of them.",
             lambda images, y: (images[:, :, ::-1], y),
+        ),
+        Mistake(
+            "reversed the copies' labels",
+            "The copies' labels are in reverse order. The copies keep the originals' order.",
+            lambda images, y: (_flipped(2, images, y)[0], np.append(y, y[::-1])),
+        ),
+        Mistake(
+            "doubled the labels' values",
+            "On arrays, `+` and `*` do arithmetic, so a label of 1 became 2. Join them end to end.",
+            lambda images, y: (_flipped(2, images, y)[0], y + y),
         ),
     ],
 )

@@ -22,7 +22,10 @@ def training(images: Array, y: Vector) -> Lab:
     held, kept = np.split(np.random.default_rng(0).permutation(len(y)), [HELD_OUT])
     pixels = neuron.flatten(images)
     # The weights never leave the span of the training rows, so 150 coordinates give every score.
-    X = with_bias(pixels @ np.linalg.qr(pixels[kept].T).Q)
+    products = (pixels @ pixels.T)[:, kept]
+    lengths, axes = np.linalg.eigh(products[kept])
+    spanned = lengths > 1e-12 * lengths[-1]  # a repeated picture adds no direction
+    X = with_bias(products @ axes[:, spanned] / np.sqrt(lengths[spanned]))
     baseline = np.mean(y[held] == 0)
 
     figure, (left, middle, right) = panels(3, height=3.1, width_ratios=[3, 2, 3.6])
