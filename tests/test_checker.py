@@ -4,6 +4,7 @@ import linecache
 import subprocess
 import sys
 import textwrap
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -43,6 +44,10 @@ def verdict(id, body, **names):
             "return theta - gradient",
             "used a function without calling it",
         ),
+        ("linear.cost", "return np.mean((X @ theta + y) ** 2) / 2", "used the wrong operator"),
+        ("linear.cost", "return np.mean((X @ theta - y) ** 3) / 2", "was off by one"),
+        ("linear.gradient", "return X.T @ (X @ theta - y) / len(theta)", ANY),
+        ("optimize.step", "return (theta - rate) * slope", ANY),
         ("linear.cost", f"print({COST})", "printed instead of returning"),
         ("linear.cost", "return np.sum((X @ theta - y) ** 2) / 2", "summed instead of averaging"),
         ("linear.cost", f"return {COST} / len(y)", "divided by m once too often"),
@@ -60,7 +65,7 @@ def verdict(id, body, **names):
         ("linear.cost", "return np.sum(y, axis=1)", "used the wrong axis"),
         ("linear.cost", f"return {COST} // 1", "lost the fractions"),
         ("linear.cost", "return np.log(-np.abs(y)).sum()", "returned NaN or infinity"),
-        ("linear.cost", "return np.mean((X @ theta) ** 2)", "ignored a parameter"),
+        ("linear.cost", "return np.mean((X @ theta) ** 4)", "ignored a parameter"),
         ("linear.cost", "return y.sum() / m", "used a name that does not exist"),
         ("linear.cost", "return cost(theta, X, y)", "recursed without end"),
         ("linear.cost", "return input()", "called input()"),
@@ -79,7 +84,7 @@ def verdict(id, body, **names):
 )
 def test_a_common_fault_is_named(id, body, mistake):
     found = verdict(id, body)
-    assert (found.status, found.mistake) == ("failed", mistake), found
+    assert (found.status, found.mistake) == ("failed", mistake) and found.mistake, found
 
 
 def test_a_notebook_variable_is_named():

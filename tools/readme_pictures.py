@@ -1,4 +1,4 @@
-"""Capture the README's lab and verdict from the running course: `python -m tools.readme_pictures`."""
+"""Capture the README's pictures from the running course: `python -m tools.readme_pictures`."""
 
 import io
 import tempfile

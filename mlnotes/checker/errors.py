@@ -4,6 +4,7 @@ import re
 
 from mlnotes.checker.wire import Error
 
+CARET = "used ^ for a power", "In Python `^` is not a power. Write `**`."
 # A pattern for "Kind: text", the mistake's name, and its message, which may quote the groups.
 KNOWN = [
     (
@@ -12,11 +13,7 @@ KNOWN = [
         "Your code still reaches `raise NotImplementedError`. Delete that line, and make sure "
         "that the function ends with `return`.",
     ),
-    (
-        r"bitwise_xor|for \^",
-        "used ^ for a power",
-        "In Python `^` is not a power. Write `**`.",
-    ),
+    (r"bitwise_xor|for \^", *CARET),
     (
         r"^TypeError: only (?:length-1|size-1|0-dimensional) arrays",
         "used a function for single numbers on an array",

@@ -9,6 +9,7 @@ from mlnotes.checker.values import Misfit, close, conform, describe, flat, is_nu
 
 Finding = tuple[str | None, str] | None
 TOLERANCE = 1e-5
+SIGN = "flipped the sign"
 ANY_SCALE = "scaled by the wrong number"  # the vaguest of the wrong factors
 
 
@@ -114,7 +115,7 @@ def wrong_factor(trials: list[Trial]) -> Finding:
         return None
     ratio, m = np.array(ratios), np.array(sizes)
     if close(ratio, -1, TOLERANCE).all():
-        return "flipped the sign", (
+        return SIGN, (
             "Your result has the right size and the wrong sign. Check the order of each "
             "subtraction, and each minus."
         )

@@ -85,6 +85,8 @@ def locate_error(raised: BaseException, namespace: dict | None) -> Error:
 def _state(value: Any) -> Any:
     """Something that compares equal for as long as an argument is unchanged."""
     if isinstance(value, np.ndarray):
+        if value.dtype.kind == "f":  # a nudge that is taken back may leave a trace of rounding
+            value = value.round(10) + 0.0
         return value.shape, value.tolist() if value.dtype == object else value.tobytes()
     if isinstance(value, np.random.Generator):
         return value.bit_generator.state, repr(value.bit_generator.seed_seq)

@@ -1,0 +1,168 @@
+"""Naming what went wrong. The more certain diagnoses come first."""
+
+import numpy as np
+
+from mlnotes.checker import errors, faults
+from mlnotes.checker.comparison import Comparison, conformed
+from mlnotes.checker.faults import Finding, Trial
+from mlnotes.checker.mutants import mutants
+from mlnotes.checker.values import same
+from mlnotes.checker.wire import Error, Outcome, Run
+from mlnotes.exercises.spec import Exercise, Mistake
+
+
+def diagnose(c: Comparison) -> tuple[str | None, str]:
+    """The name of the mistake in a failing answer, if it has one, and a message."""
+    if found := _known(c):
+        return found
+    if c.outcome.error:
+        return _raised(c.exercise, c.ran, c.outcome.error)
+    if found := _returned_nothing(c) or _outside(c.ran) or faults.wrong_order(c.trial):
+        return found
+    if c.ran.caret:
+        return errors.CARET
+    if found := faults.wrong_shape(c.trial) or faults.bad_numbers(c.trial):
+        near = _near_miss(c)
+        return (found[0], f"{found[1]} {near[1]}") if near else found
+    arithmetic = None if c.exercise.fault else _arithmetic(c.trials)
+    if arithmetic and arithmetic[0] != faults.ANY_SCALE:
+        return arithmetic
+    return (
+        _two_slips(c)
+        or _near_miss(c)
+        or arithmetic
+        or _unused(c.ran)
+        or _changed(c.trial, c.outcome)
+        or (None, c.fault or _unnamed(c.trial))
+    )
+
+
+def _known(c: Comparison) -> Finding:
+    """The exercise's own mistake that does what this answer does."""
+
+    def matches(mistake: Mistake) -> bool:
+        if not mistake.spot:
+            return c.behaves_like(mistake.wrong)
+        got = conformed(c.trial)
+        try:
+            return mistake.spot(c.trial.got if got is None else got, *c.trial.arguments.values())
+        except Exception:  # A wrong result can be anything.
+            return False
+
+    return next(((m.name, m.message) for m in c.exercise.mistakes if matches(m)), None)
+
+
+def _near_miss(c: Comparison) -> Finding:
+    """The one small slip in the model answer that gives these results. Many would be a guess."""
+    slips = {m.slip: m.name for m in mutants(c.exercise) if c.behaves_like(m.function)}
+    if not 1 <= len(slips) <= 3:
+        return None
+    said = f"These are exactly the results of a right answer with {', or with '.join(slips)}."
+    return next(iter(slips.values())), f"{c.fault} {said}".strip()
+
+
+def _returned_nothing(c: Comparison) -> Finding:
+    if c.trial.got is not None:
+        return None
+    if any(other.got is not None for other in c.trials):
+        return "left out a return on one path", (
+            "On this input your function reaches its end without a `return`. What should it "
+            "give when no `if` applies, or when the loop runs out?"
+        )
+    if c.outcome.printed:
+        return "printed instead of returning", (
+            "Your function prints, but returns nothing. `print` only shows a value; "
+            "`return` hands it back."
+        )
+    return "left out the return", (
+        "Your function gives back `None`. End it with `return`, and if you do, see that what "
+        "it returns was ever given a value."
+    )
+
+
+def _outside(ran: Run) -> Finding:
+    if not ran.outside:
+        return None
+    return "used a notebook variable in place of an argument", (
+        f"Your function reads `{ran.outside[0]}` from the notebook. The checker passes data of "
+        "its own, so work everything out from the function's parameters."
+    )
+
+
+def _raised(exercise: Exercise, ran: Run, error: Error) -> tuple[str | None, str]:
+    if error.kind == "TypeError" and not error.line and "argument" in error.text:
+        signature = f"{exercise.name}({', '.join(exercise.parameters)})"
+        return "changed the parameters", f"The function must take these parameters: `{signature}`."
+    return (error.kind in ("ValueError", "IndexError") and _outside(ran)) or errors.explain(error)
+
+
+def _arithmetic(trials: list[Trial]) -> Finding:
+    """A wrong factor or offset, in the whole result or in one of its parts."""
+    if found := faults.wrong_factor(trials) or faults.wrong_offset(trials):
+        return found
+    if all(isinstance(t.expected, list) and conformed(t) is not None for t in trials):
+        for i in range(min(len(t.expected) for t in trials)):
+            parts = [Trial(t.arguments, t.got[i], t.expected[i]) for t in trials]
+            if found := faults.wrong_factor(parts) or faults.wrong_offset(parts):
+                said = found[1].replace("Your result", "It", 1)
+                return found[0], f"Look at value {i + 1} of those that you return. {said}"
+    return None
+
+
+def _two_slips(c: Comparison) -> Finding:
+    """A known mistake, and a wrong factor on top of it."""
+    for mistake in () if c.exercise.fault else c.exercise.mistakes:
+        wrong = c.outcomes(mistake.wrong)
+        found = faults.wrong_factor(
+            [t._replace(expected=w.result) for t, w in zip(c.trials, wrong)]
+        )
+        if found and found[0] not in (faults.ANY_SCALE, faults.SIGN):
+            more = "There is a second slip too: check what you divide by."
+            return mistake.name, f"{mistake.message} {more}"
+    return None
+
+
+def _unused(ran: Run) -> Finding:
+    if not ran.unused:
+        return None
+    said = f"Your function never uses `{ran.unused[0]}`, and the result depends on it."
+    return "ignored a parameter", said
+
+
+def _unnamed(trial: Trial) -> str:
+    if isinstance(trial.expected, list) and 1 < len(trial.expected) < 6:
+        right = [same(a, b, faults.TOLERANCE) for a, b in zip(trial.got, trial.expected)]
+        if any(right) and not all(right):
+            return (
+                f"Value {right.index(False) + 1} of those that you return is the first wrong one."
+            )
+    return "Your result differs on this input. Work it by hand, and compare step by step."
+
+
+def _changed(trial: Trial, outcome: Outcome) -> Finding:
+    for i, (name, value) in enumerate(trial.arguments.items()):
+        if i in outcome.changed and not isinstance(value, np.random.Generator):
+            return "changed an argument in place", (
+                f"Your function changes `{name}`, which belongs to its caller. `-=`, `/=`, "
+                "shuffling and assigning to elements all work in place, even under a new name: "
+                "make a new array, or `.copy()` it first."
+            )
+    return None
+
+
+def side_effect(c: Comparison) -> Finding:
+    """What can still be wrong when every result is right."""
+    for trial, outcome in zip(c.trials, c.ran.outcomes):
+        if found := _changed(trial, outcome):
+            return found
+    # By now the only argument that can have changed is a generator, by being used.
+    if any(o.changed for o in c.model) and not any(o.changed for o in c.ran.outcomes):
+        return "ignored rng", (
+            "Take the randomness from the `rng` that you are given, so that the same seed "
+            "always gives the same result."
+        )
+    if c.ran.looped:
+        return "used a loop", (
+            "The results are right. Now get them without a loop: let NumPy work on whole arrays."
+        )
+    return None

@@ -1,0 +1,151 @@
+"""Model answers with one small slip each, and the slip in words.
+
+They name the mistakes that an exercise does not list. `tools/mutate.py` tries the cases on them.
+"""
+
+import ast
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from mlnotes.exercises.spec import Exercise, Function
+
+SIGNS: dict[str, Any] = {
+    **{"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "//": ast.FloorDiv},
+    **{"%": ast.Mod, "@": ast.MatMult, "**": ast.Pow, "&": ast.BitAnd, "|": ast.BitOr},
+    **{"and": ast.And, "or": ast.Or, "in": ast.In, "not in": ast.NotIn},
+    **{"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "==": ast.Eq, "!=": ast.NotEq},
+}
+SIGN_OF = {operator: sign for sign, operator in SIGNS.items()}
+# What is written by mistake for each operator or function.
+CONFUSED = {
+    **{"+": ["-", "*"], "-": ["+"], "*": ["/", "+", "@"], "/": ["*", "//"], "//": ["/", "%"]},
+    **{"%": ["//"], "@": ["*"], "**": ["*"], "&": ["|"], "|": ["&"], "and": ["or"], "or": ["and"]},
+    **{"<": ["<=", ">"], "<=": ["<", ">="], ">": [">=", "<"], ">=": [">", "<="]},
+    **{"==": ["!="], "!=": ["=="], "in": ["not in"], "not in": ["in"]},
+    **{"sum": ["mean"], "mean": ["sum"], "std": ["var"], "var": ["std"], "cumsum": ["sum"]},
+    **{"min": ["max", "argmin"], "max": ["min", "argmax"], "argsort": ["sort"]},
+    **{"argmin": ["argmax", "min"], "argmax": ["argmin", "max"], "any": ["all"], "all": ["any"]},
+    **{"minimum": ["maximum"], "maximum": ["minimum"], "zeros": ["ones"], "ones": ["zeros"]},
+    **{"log": ["log10", "log2"], "sin": ["cos"], "cos": ["sin"]},
+}
+Change = tuple[ast.AST, str, str]  # the new node, the mistake's name, and the slip in words
+
+
+class Mutant(NamedTuple):
+    name: str
+    slip: str
+    source: str
+    function: Function
+
+
+def _short(node: ast.AST) -> str:
+    """A piece of the model answer, if it is too small to give the answer away."""
+    text = ast.unparse(node)
+    return f"`{text}`" if len(text) <= 16 else "a longer expression"
+
+
+def _changes(node: Any, names: list[str]) -> Iterator[Change]:
+    """What a beginner might write in this node's place."""
+    sign = SIGN_OF.get(type(node), "")
+    for other in CONFUSED.get(sign, []):
+        yield SIGNS[other](), "used the wrong operator", f"`{other}` where `{sign}` belongs"
+    match node:
+        case ast.Constant(bool() as flag):
+            yield ast.Constant(not flag), "flipped a setting", f"`{not flag}` for `{flag}`"
+        case ast.Constant(int() | float() as value):
+            for near in (value + 1, value - 1):
+                yield ast.Constant(near), "was off by one", f"{near:g} where {value:g} belongs"
+        case ast.keyword("axis", ast.Constant(int() as axis)):
+            for wrong in (1 - abs(axis), None):
+                said = "no `axis`" if wrong is None else f"`axis={wrong}`"
+                keyword = ast.keyword("axis", ast.Constant(wrong))
+                yield keyword, "used the wrong axis", f"{said} where another axis belongs"
+        case ast.BinOp(left, operator, right):
+            sign = SIGN_OF.get(type(operator), "")
+            for kept, lost in [(left, right), (right, left)]:
+                yield kept, "left out a term", f"one `{sign}` left out, along with {_short(lost)}"
+            if sign in ("-", "/", "@"):
+                swapped = ast.BinOp(right, operator, left)
+                yield swapped, "swapped two operands", f"the two sides of a `{sign}` swapped"
+            yield from _regroupings(node)
+        case ast.UnaryOp(operator, operand):
+            what = "a minus sign" if isinstance(operator, ast.USub) else "a negation"
+            yield operand, "flipped a sign", f"{what} left out"
+        case ast.Attribute(value, "T"):
+            yield value, "left out a transpose", "a `.T` left out"
+        case ast.Attribute(value, name) if name in CONFUSED:
+            for other in CONFUSED[name]:
+                called = ast.Attribute(value, other, ast.Load())
+                yield called, "used the wrong function", f"`{other}` where `{name}` belongs"
+        case ast.Slice(lower, upper, step) if lower or upper or step:
+            yield ast.Slice(), "left out a slice", f"everything taken where {_short(node)} belongs"
+        case ast.Call(function, [argument], []) if ast.unparse(function) not in ("len", "range"):
+            yield argument, "left out a step", f"a call of {_short(function)} left out"
+        case ast.IfExp(_, body, otherwise):
+            for kept in (body, otherwise):
+                yield kept, "left out a special case", "one of two cases treated like the other"
+        case ast.AugAssign(target, operator, value):
+            sign = SIGN_OF.get(type(operator), "")
+            yield ast.Pass(), "left out a step", f"the update of {_short(target)} left out"
+            overwritten = ast.Assign([target], value, lineno=0)
+            yield overwritten, "overwrote a running total", f"`=` where `{sign}=` belongs"
+        case ast.Assign([ast.Subscript() as target]):
+            yield ast.Pass(), "left out a step", f"nothing stored in {_short(target)}"
+        case ast.Name(name, ast.Load()) if name in names:
+            for other in names:
+                if other != name:
+                    said = f"`{other}` in one place where `{name}` belongs"
+                    yield ast.Name(other, ast.Load()), "used the wrong variable", said
+
+
+def _regroupings(node: ast.BinOp) -> Iterator[Change]:
+    """The same terms and operators, with the parentheses elsewhere."""
+    outer, name = node.op, "misplaced parentheses"
+    for inner in (node.left, node.right):
+        if isinstance(inner, ast.BinOp):
+            if inner is node.left:
+                moved = ast.BinOp(inner.left, inner.op, ast.BinOp(inner.right, outer, node.right))
+            else:
+                moved = ast.BinOp(ast.BinOp(node.left, outer, inner.left), inner.op, inner.right)
+            first, second = SIGN_OF.get(type(inner.op)), SIGN_OF.get(type(outer))
+            yield moved, name, f"a `{second}` done before a `{first}`: check your parentheses"
+
+
+@cache
+def mutants(exercise: Exercise) -> list[Mutant]:
+    """Every way to put one small slip into the exercise's model answer."""
+    definition: Any = ast.parse(exercise.solution).body[0]
+    definition.returns = None
+    for parameter in definition.args.args:
+        parameter.annotation = None
+    nodes = list(ast.walk(definition))
+    # A list that is added to keeps its name everywhere, or a loop might feed itself for ever.
+    growing = {
+        ast.unparse(node.value)
+        for node in nodes
+        if isinstance(node, ast.Attribute) and node.attr in ("append", "insert", "extend")
+    }
+    assigned = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    names = [n for n in dict.fromkeys(exercise.parameters + assigned) if n not in {"_", *growing}]
+    found: dict[str, Mutant] = {}
+    for parent in nodes:
+        for field, content in list(ast.iter_fields(parent)):
+            children = content if isinstance(content, list) else [content]
+            for i, child in enumerate(children):
+                for node, name, slip in _changes(child, names):
+                    changed = [*children[:i], node, *children[i + 1 :]]
+                    setattr(parent, field, changed if isinstance(content, list) else node)
+                    source = ast.unparse(definition)
+                    setattr(parent, field, content)
+                    found.setdefault(source, Mutant(name, slip, source, _lazy(exercise, source)))
+    return list(found.values())
+
+
+def _lazy(exercise: Exercise, source: str) -> Function:
+    def function(*arguments: Any) -> Any:
+        names = dict(exercise.model.__globals__)
+        exec(source, names)
+        return names[exercise.name](*arguments)
+
+    return function
