@@ -33,7 +33,7 @@ def penalty(
     def sweep(degree: int) -> Matrix:
         return scores(linear.fit_many(expand(known[0], degree), known[1], LAMS))
 
-    figure, (left, middle, right) = panels(3, height=3.1, width_ratios=(1.25, 0.85, 1))
+    figure, (left, middle, right) = panels(3, height=3.4, width_ratios=(1.25, 0.85, 1))
     grid = plots.draw_sales(left, known, unseen)
     left.set(ylabel="price ($1,000)", title="The curve")
     middle.set_yscale("symlog", linthresh=10)
@@ -44,7 +44,7 @@ def penalty(
     right.set(xscale="log", xlim=(7e-5, 1.4e4), xlabel=plots.LAMBDA, title="The costs")
     training, validation = plots.draw_costs(right, LAMS, sweep(1))
     plots.log_costs(right, [200, 500, 1000, 2000, 5000, 15_000])
-    right.legend(loc="lower right")
+    figure.legend(loc="outside lower right", ncols=2)
     (curve,) = left.plot([], [], color=MODEL, linewidth=2.2)
     (bars,) = middle.plot([], [], color=MODEL, linewidth=6, solid_capstyle="butt")
     now = right.axvline(1, color=MODEL, linewidth=1)

@@ -37,7 +37,7 @@ def clinic(
         seen, unseen = columns(degree)
         return train_and_validate(seen[:size], y[:size], unseen, y_val, lam)
 
-    figure, (left, right) = panels(2, height=3.2, width_ratios=(2.2, 1), sharey=True)
+    figure, (left, right) = panels(2, height=3.5, width_ratios=(2.2, 1), sharey=True)
     plots.size_axis(left, sizes)
     curves = draw_costs(left, sizes, np.ones((len(sizes), 2)), marker="o")
     log_costs(left, [20, *plots.TICKS, 10_000])
@@ -46,7 +46,7 @@ def clinic(
     right.set_xticks([0, 1], ["training", "validation"])
     for ax in (left, right):
         plots.draw_goal(ax, goal)
-    left.legend(loc="lower right")
+    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     bars = right.bar([0, 1], 1, color=[TRAIN, VALIDATION], width=0.6, alpha=0.8)
     now = left.axvline(1, color=GRAY, linewidth=0.8)
     (gap,) = right.plot([], [], color=MODEL, marker="_", markersize=10)
