@@ -83,6 +83,7 @@ def _problems(rng: Generator) -> Iterator[tuple]:
     yield np.array([-0.5, 2.0]), X, np.array([0, 0, 1]), 10.0
     yield np.array([1.0, 2.0]), X, np.array([0, 1, 0]), 3.0  # one example is exactly on the edge
     yield np.array([0.5, 0.5]), X, np.array([0, 1, 1]), 2  # one is right, but inside the margin
+    yield np.array([0.0, 0.5]), X, np.array([0, 1, 1]), 2.0  # and so is one with label 0
     for (theta, X, y), C in zip(classification(rng), [0.3, 4.0, 2.5, 0.1, 7.0, 1.5]):
         yield theta + 0.001 * rng.random(len(theta)), X, y, C  # no score is 1 but for rounding
 
