@@ -54,6 +54,12 @@ classify = Exercise(
             "You return one label, and every measurement needs one. Is `return` inside a loop?",
             lambda x, threshold: x[0] > threshold,
         ),
+        Mistake(
+            "asked one question of the whole array",
+            "`if` wants one yes or no, and `x > threshold` holds one for every measurement. That "
+            "mask is the answer already, so you need no `if`.",
+            lambda x, threshold: 1 if x > threshold else 0,
+        ),
     ],
 )
 
@@ -106,6 +112,22 @@ accuracy = Exercise(
             "took the length of the mask",
             "You always get 1. `len` of a mask counts `False` as well as `True`; `sum` does not.",
             lambda y, predicted: 1.0,
+        ),
+        Mistake(
+            "compared the means",
+            "You compare two means, which gives one yes or no. Compare the arrays first, and then "
+            "take the mean of that mask.",
+            lambda y, predicted: np.mean(y) == np.mean(predicted),
+        ),
+        Mistake(
+            "divided the mask without counting",
+            "You divide the mask itself. Count its `True`s first, and divide that number.",
+            lambda y, predicted: (y == predicted) / len(y),
+        ),
+        Mistake(
+            "returned inside the loop",
+            "Only the first example is counted. Is `return` indented inside the loop?",
+            lambda y, predicted: (y[0] == predicted[0]) / len(y),
         ),
     ],
 )
@@ -421,6 +443,12 @@ nearest_mean = Exercise(
             "`means - X` pairs the first mean with the first example, and so on. Take one example "
             "at a time, and compare it with every mean.",
             lambda means, X: ((means - X) ** 2).sum(axis=1).argmin(),
+        ),
+        Mistake(
+            "kept only the last label",
+            "You return the label of the last row alone. Append each row's label to a list inside "
+            "the loop, and return the list.",
+            lambda means, X: (_gaps(means, X) ** 2).sum(axis=2).argmin(axis=1)[-1],
         ),
     ],
 )

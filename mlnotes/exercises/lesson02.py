@@ -336,6 +336,11 @@ squared_distances = Exercise(
             "the elements, and add up each row.",
             lambda A, B: A @ A.T - 2 * A @ B.T + B @ B.T,
         ),
+        Mistake(
+            "added the middle term, without its 2",
+            "You add the middle term once. The formula subtracts it twice.",
+            lambda A, B: _lengths(A, B) + A @ B.T,
+        ),
     ],
 )
 
@@ -409,6 +414,12 @@ inverse_2x2 = Exercise(
             "divided A itself",
             "You divide `A` as it is. First swap `a` with `d`, and negate `b` and `c`.",
             lambda A: A / _determinant(A),
+        ),
+        Mistake(
+            "left the parentheses off 1 over the determinant",
+            "Python reads `1 / a * d - b * c` as `(1 / a) * d`, minus the rest. Put the whole "
+            "determinant in parentheses.",
+            lambda A: 1 / A[0, 0] * A[1, 1] - A[0, 1] * A[1, 0] * (np.trace(A) * np.eye(2) - A),
         ),
     ],
 )

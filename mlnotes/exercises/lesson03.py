@@ -1,6 +1,6 @@
 """Lesson 03: gradient descent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -151,6 +151,12 @@ gradient = Exercise(
             "the parameters' slopes. Divide by m instead.",
             lambda theta, X, y: np.mean(X.T @ (X @ theta - y)),
         ),
+        Mistake(
+            "took m from the columns",
+            "You divide by the number of parameters, or columns. m is the number of examples: the "
+            "rows.",
+            lambda theta, X, y: X.T @ (X @ theta - y) / len(theta),
+        ),
     ],
 )
 
@@ -196,6 +202,12 @@ step = Exercise(
             "You subtract the rate, and then multiply. Multiply the slope by the rate first.",
             lambda theta, slope, rate: (theta - rate) * slope,
         ),
+        Mistake(
+            "multiplied the slope by theta",
+            "You multiply the slope by `theta`. It was measured at `theta` already, so scale it by "
+            "the rate alone.",
+            lambda theta, slope, rate: theta - rate * slope * theta,
+        ),
     ],
 )
 
@@ -226,6 +238,11 @@ def _preallocated(gradient: Callable, theta: Vector, rate: float, steps: int) ->
     for t in range(steps):
         path[t + 1] = path[t] - rate * gradient(path[t])
     return path
+
+
+def _calls_the_counter(gradient: Callable, theta: Vector, rate: float, steps: int) -> list:
+    counters: Iterable = range(steps)
+    return [theta] + [step(theta, gradient(theta), rate) for step in counters]
 
 
 gradient_descent = Exercise(
@@ -310,6 +327,12 @@ gradient_descent = Exercise(
             "Here `gradient` takes `theta` alone. It knows its data already.",
             lambda gradient, *rest: _preallocated(lambda t: gradient(t, t, t), *rest),
         ),
+        Mistake(
+            "hid step behind the loop's counter",
+            "You call a whole number as if it were a function. `for step in ...` hides your "
+            "function `step`: give the loop's counter another name.",
+            _calls_the_counter,
+        ),
     ],
 )
 
@@ -326,6 +349,10 @@ def _histories(rng: Generator) -> Iterator[tuple]:
 
 def _first(settled: Vector, start: int = 1) -> int:
     return int(np.argmax(settled)) + start if settled.any() else -1
+
+
+def _past_the_end(costs: Vector, tolerance: float) -> int:
+    return next(t + 1 for t in range(len(costs)) if abs(costs[t + 1] - costs[t]) < tolerance)
 
 
 steps_to_settle = Exercise(
@@ -378,6 +405,12 @@ steps_to_settle = Exercise(
             "left out the -1",
             "When the cost never settles, you return nothing. Return -1 after the loop.",
             lambda costs, tolerance: max(_first(np.abs(np.diff(costs)) < tolerance), 0) or None,
+        ),
+        Mistake(
+            "ran past the last cost",
+            "When the cost never settles, your loop looks past the last one. There is one step "
+            "fewer than there are costs, so end the loop one sooner.",
+            _past_the_end,
         ),
     ],
 )

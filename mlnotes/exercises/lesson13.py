@@ -155,6 +155,12 @@ frequent_words = Exercise(
             lambda messages, size: _ranked(messages, size, _by_count, lambda m: "".join(set(m))),
             spot=lambda words, *given: max(map(len, words)) == 1 and given[0] == MAILBOX,
         ),
+        Mistake(
+            "counted only the last message",
+            "Only the last message's words are counted. Make the `Counter` once, before the loop, "
+            "and update it inside.",
+            lambda messages, size: _ranked(messages[-1:], size, _by_count),
+        ),
     ],
 )
 
@@ -224,6 +230,14 @@ word_features = Exercise(
             "each of its words whether the message has it.",
             lambda messages, vocabulary: [[w in vocabulary for w in m] for m in messages],
             spot=lambda X, messages, vocabulary: np.array_equal(X, np.isin(messages, vocabulary)),
+        ),
+        Mistake(
+            "shared one row among the messages",
+            "Every row is the same, and has the words of all the messages. Make a fresh row of "
+            "zeros for each message, inside the loop.",
+            lambda messages, vocabulary: (
+                [[any(w in m for m in messages) for w in vocabulary]] * len(messages)
+            ),
         ),
     ],
 )
@@ -296,7 +310,27 @@ def _fraction_slips(other: Callable) -> list[Mistake]:
             "`len` of a mask counts `False` as well as `True`. Count with `np.sum`.",
             lambda tp, fp, fn, tn: (tp + fp + fn + tn) / (tp + other(fp, fn)),
         ),
+        _formula(
+            "took TP from y == predicted",
+            "Your TP also counts wanted mail that was left alone, as `y == predicted` does. A "
+            "true positive is 1 in both.",
+            lambda tp, fp, fn, tn: (tp + tn) / (tp + tn + other(fp, fn)),
+        ),
+        Mistake(
+            "did not count the masks",
+            "Your `if` gets a whole mask, and wants one yes or no. Count the `True`s with "
+            "`np.sum` first, and test that number.",
+            lambda y, predicted: 0 if y + predicted == 0 else y & predicted,
+        ),
     ]
+
+
+# Listed first, since on the first case 0.5 is also the recall.
+ALWAYS_HALF = Mistake(
+    "took the length of both masks",
+    "You always get 0.5. `len` of a mask counts `False` as well as `True`. Count with `np.sum`.",
+    lambda y, predicted: 0.5,
+)
 
 
 precision = Exercise(
@@ -309,6 +343,7 @@ precision = Exercise(
     ),
     also_right=lambda y, predicted: y[predicted == 1].mean() if predicted.any() else 0,
     mistakes=[
+        ALWAYS_HALF,
         _formula(
             "swapped precision and recall",
             "This is recall: you divide by all the real spam. Divide by all that was flagged.",
@@ -329,6 +364,7 @@ recall = Exercise(
     ),
     also_right=lambda y, predicted: predicted[y == 1].mean() if y.any() else 0,
     mistakes=[
+        ALWAYS_HALF,
         _formula(
             "swapped precision and recall",
             "This is precision: you divide by all that was flagged. Divide by all the real spam.",

@@ -81,6 +81,20 @@ projection_error = Exercise(
             "coordinate is a dot product.",
             lambda centered, u: np.mean(np.sum((centered - centered * u * u) ** 2, axis=1)),
         ),
+        Mistake(
+            "squared the sum",
+            "You add up each example's gaps and then square, so they can cancel. Square each gap "
+            "first.",
+            lambda centered, u: np.mean(_misses(centered, u).sum(axis=1) ** 2),
+        ),
+        Mistake(
+            "used * for the coordinates",
+            "`centered * u` multiplies, but never adds up, so `z` is still (m, n). Each example "
+            "needs one coordinate, a dot product.",
+            lambda centered, u: np.mean(
+                np.sum((centered - (centered * u)[:, None] * u) ** 2, axis=1)
+            ),
+        ),
     ],
 )
 
@@ -260,6 +274,12 @@ principal_components = Exercise(
             "took X itself for the covariance",
             "`eigh` needs the (n, n) covariance matrix, and you hand it the examples.",
             lambda X, k: (X.mean(axis=0), np.linalg.eigh(X)[1].T[::-1][:k], _found(X, k)[2]),
+        ),
+        Mistake(
+            "cut before reversing",
+            "You keep the first k, which are the smallest, and reverse only those. Reverse first, "
+            "and then keep k.",
+            lambda X, k: (X.mean(axis=0), _eigen(X)[1].T[:k][::-1], _eigen(X)[0][:k][::-1]),
         ),
     ],
 )

@@ -163,6 +163,17 @@ log_density = Exercise(
             "You take the log of the variance alone. The formula has log(2πσ²).",
             lambda *given: np.sum(_logs(*given) + LOG_TAU / 2, axis=1),
         ),
+        Mistake(
+            "left out the axis",
+            "You add up all the examples' scores too. Give the sum an `axis`, so that each row "
+            "keeps its own.",
+            lambda *given: _logs(*given).sum(),
+        ),
+        Mistake(
+            "summed over the examples",
+            "You add up over the examples. A score adds up over the features: use the other axis.",
+            lambda *given: _logs(*given).sum(axis=0),
+        ),
     ],
 )
 
@@ -214,6 +225,12 @@ flag = Exercise(
             "returned the low scores",
             "These are the low scores themselves. Return a 0 or a 1 for every score.",
             lambda scores, threshold: scores[scores < threshold],
+        ),
+        Mistake(
+            "flagged nothing",
+            "Every flag is 0. If you write 1s into `scores` and compare again, the second "
+            "comparison wipes them out. Compare once, and return that as a new array.",
+            lambda scores, threshold: np.zeros(len(scores)),
         ),
     ],
 )
@@ -365,6 +382,11 @@ signed_log = Exercise(
             "This is the log to base 10. Use the natural one, `np.log`.",
             lambda X: np.sign(X) * np.log10(1 + np.abs(X)),
         ),
+        Mistake(
+            "used @ for *",
+            "`@` adds the products up. Each element needs its own sign, so multiply with `*`.",
+            lambda X: np.sign(X) @ np.log1p(np.abs(X)),
+        ),
     ],
 )
 
@@ -389,6 +411,11 @@ def _log_p(X: Matrix, mean: Vector, Sigma: Matrix, invert: Callable = np.linalg.
 def _with_distance(change: Callable, X: Matrix, mean: Vector, Sigma: Matrix) -> Vector:
     peak = _log_p(mean[None], mean, Sigma)
     return peak - change(_distances(X - mean, np.linalg.inv(Sigma))) / 2
+
+
+def _inverse_on_the_left(X: Matrix, mean: Vector, Sigma: Matrix) -> Vector:
+    distances = np.sum((X - mean) * (np.linalg.inv(Sigma) @ (X - mean)), axis=1)
+    return _log_p(mean[None], mean, Sigma) - distances / 2
 
 
 multivariate_log_density = Exercise(
@@ -466,6 +493,12 @@ multivariate_log_density = Exercise(
             "took the root of d²",
             "You use the distance d. The formula has d², which is the dot product itself.",
             lambda X, mean, S: _with_distance(np.sqrt, X, mean, S),
+        ),
+        Mistake(
+            "put the inverse on the left",
+            "The formula has Σ⁻¹ on the left of one example. Your examples are the rows of an (m, "
+            "n) matrix, so the inverse goes on its right.",
+            _inverse_on_the_left,
         ),
     ],
 )

@@ -30,6 +30,11 @@ def _without_parentheses(movies: Vector, ratings: Vector, n: int, padding: float
     return rated @ ratings + padding * ratings.mean() / rated.sum(axis=1) + padding
 
 
+def _one_minlength(movies: Vector, ratings: Vector, n: int, padding: float) -> Vector:
+    sums, counts = np.bincount(movies, weights=ratings), np.bincount(movies, minlength=n)
+    return (sums + padding * ratings.mean()) / (counts + padding)
+
+
 movie_means = Exercise(
     recommend.movie_means,
     cases=_ratings,
@@ -87,6 +92,17 @@ movie_means = Exercise(
             "Python divides before it adds. Put the whole top of the fraction in parentheses, and "
             "the whole bottom too.",
             _without_parentheses,
+        ),
+        Mistake(
+            "gave minlength only once",
+            "Your sums and your counts differ in length. Give `minlength` to both calls of "
+            "`np.bincount`.",
+            _one_minlength,
+        ),
+        Mistake(
+            "typed in the overall mean",
+            "Your overall mean is always 3, as in the example. Work it out from `ratings`.",
+            lambda movies, ratings, n, padding: _means(movies, ratings, n, 3 * padding, padding),
         ),
     ],
 )
@@ -157,6 +173,12 @@ taste = Exercise(
             "You add a column of ones, and `X` has its own already.",
             lambda X, y, lam: _solved(with_bias(X), y, lam * np.eye(X.shape[1] + 1)),
         ),
+        Mistake(
+            "solved for y alone",
+            "The right side of your equations is `y`. It should be Xᵀy, with one number for each "
+            "feature.",
+            lambda X, y, lam: np.linalg.solve(X.T @ X + lam * _identity(X), y),
+        ),
     ],
 )
 
@@ -212,6 +234,18 @@ predict = Exercise(
             "swapped users and movies",
             "`users` picks rows of `Theta`, and `movies` picks rows of `X`. You have them crossed.",
             lambda Theta, X, users, movies: np.sum(Theta[movies] * X[users], axis=1),
+        ),
+        Mistake(
+            "used @ on the paired rows",
+            "`@` dots rows with columns, and a `.T` would pair every row with every other. Pair "
+            "row i only with row i: multiply, then sum.",
+            lambda Theta, X, users, movies: Theta[users] @ X[movies],
+        ),
+        Mistake(
+            "nested the loops",
+            "Your two loops pair each listed user with each listed movie. `users[i]` goes only "
+            "with `movies[i]`, so one loop is enough.",
+            lambda Theta, X, users, movies: (Theta[users] @ X[movies].T).ravel(),
         ),
     ],
 )
@@ -316,6 +350,14 @@ cost = Exercise(
             "You add the errors up, and square the total. Square first, then add.",
             lambda T, X, u, j, y, lam: _cost(_errors(T, X, u, j, y).sum(), y, lam, T, X),
         ),
+        Mistake(
+            "summed the penalty by columns",
+            "Your penalty has a number for each column. Python's `sum` adds up only a matrix's "
+            "rows; `np.sum` with no `axis` adds up every entry.",
+            lambda T, X, u, j, y, lam: (
+                (np.sum(_errors(T, X, u, j, y) ** 2) + lam * (sum(T**2) + sum(X**2))) / (2 * len(y))
+            ),
+        ),
     ],
 )
 
@@ -341,6 +383,13 @@ def _own_rows(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float)
 def _penalty_per_rating(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float) -> tuple:
     lams = [lam * np.bincount(rows, minlength=len(A))[:, None] for rows, A in [(u, T), (j, X)]]
     return _slopes(_errors(T, X, u, j, y), T, X, len(y), *lams)
+
+
+def _flat_errors(T: Matrix, X: Matrix, u: Vector, j: Vector, y: Vector, lam: float) -> tuple:
+    errors, along_T, along_X = _errors(T, X, u, j, y)[u, j], lam * T, lam * X
+    np.add.at(along_T, u, errors * X[j])
+    np.add.at(along_X, j, errors * T[u])
+    return along_T / len(y), along_X / len(y)
 
 
 gradients = Exercise(
@@ -408,6 +457,12 @@ gradients = Exercise(
             "did not divide by m",
             "Both gradients are m times too large. Divide them by the number of ratings.",
             lambda T, X, u, j, y, lam: _slopes(_errors(T, X, u, j, y), T, X, 1, lam),
+        ),
+        Mistake(
+            "left the errors flat",
+            "The errors are (m,), and the rows that they weigh are (m, k). Stand the errors up as "
+            "a column, so that each one multiplies its own row.",
+            _flat_errors,
         ),
     ],
 )
@@ -546,6 +601,12 @@ top = Exercise(
             "returned scores",
             "These are the best scores. Return their indices.",
             lambda scores, allowed, count: scores[_ranked(scores, allowed)[:count]],
+        ),
+        Mistake(
+            "searched the mask with in",
+            "`i in allowed` looks for the value `i` among the `True`s and `False`s, which count as "
+            "1 and 0. Look up that movie's own entry, with square brackets.",
+            lambda scores, allowed, count: [i for i in np.argsort(-scores) if i in allowed][:count],
         ),
     ],
 )
