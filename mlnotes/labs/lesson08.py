@@ -40,7 +40,7 @@ def weights(
     axes["c"].set(xlabel="λ (log scale)", ylabel="accuracy (%)")
     axes["c"].set_xticks(lams, [f"{lam:g}" for lam in lams])
     axes["c"].minorticks_off()
-    axes["c"].legend(loc="lower left")
+    axes["c"].legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=2, frameon=False)
     here = axes["c"].axvline(lams[0], color=INK, linewidth=1)
     digit = plots.draw_ink(axes["d"], X[:1], 1)
     axes["d"].set_title("A validation digit")
@@ -66,6 +66,7 @@ def weights(
 
     middle = lams[len(lams) // 2]
     misread = int(np.argmax(multiclass.predict(models[middle], X[:200]) != y[:200]))
+    disputed = int(np.argmax(np.sort(X[:200] @ models[middle])[:, -2]))  # the best runner-up
     return Lab(
         figure,
         [pictures, digit, here, *bars],
@@ -80,5 +81,6 @@ def weights(
             "Balanced": {"lam": middle},
             "Blurred": {"lam": lams[-1]},
             "A misread digit": {"example": misread},
+            "Two claims": {"example": disputed},
         },
     )

@@ -24,6 +24,7 @@ def draw_tumors(ax: Axes, X: Matrix, y: Vector) -> list[Line2D]:
         ax.plot(*X[y == k, 1:].T, style.MARKERS[k], color=style.CLASSES[k], label=name, **look)[0]
         for k, name in enumerate(NAMES)
     ]
+    dots[1].set(markeredgecolor=style.INK, markeredgewidth=0.3)  # or they fade into their shading
     ax.set(xlim=RADII, ylim=TEXTURES, xlabel=RADIUS_LABEL, ylabel="texture (standard deviations)")
     return dots
 

@@ -76,7 +76,7 @@ def arrows(theta: Vector, X: Matrix, y: Vector) -> Picture:
     ax.quiver(*np.tile(theta, (40, 1)).T, *moves.T, color=BLUE, width=0.003, alpha=0.7, **exact)
     ax.quiver(*theta, *-0.2 * linear.gradient(theta, X, y), color=MODEL, width=0.01, **exact)
     ax.plot([], [], color=BLUE, linewidth=1, label="the step that one flight asks for")
-    ax.plot([], [], color=MODEL, linewidth=3, label="the mean of all of them")
+    ax.plot([], [], color=MODEL, linewidth=3, label="the mean over all flights")
     ax.legend(loc="lower right")
     return picture(figure, "Forty flights each ask for a different step, around the batch step.")
 
