@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mlnotes.checker import errors, faults
+from mlnotes.checker import errors, faults, habits
 from mlnotes.checker.comparison import Comparison, conformed
 from mlnotes.checker.faults import Finding, Trial
 from mlnotes.checker.mutants import mutants
-from mlnotes.checker.values import same
+from mlnotes.checker.values import flat, same
 from mlnotes.checker.wire import Error, Outcome, Run
 from mlnotes.exercises.spec import Exercise, Mistake
 
@@ -15,13 +15,14 @@ def diagnose(c: Comparison) -> tuple[str | None, str]:
     """The name of the mistake in a failing answer, if it has one, and a message."""
     if found := _known(c):
         return found
+    for name, said in habits.MESSAGES.items():
+        if name in c.ran.habits and (not c.outcome.error or name == habits.HIDDEN):
+            return name, said
     if c.outcome.error:
         return _raised(c.exercise, c.ran, c.outcome.error)
     if found := _returned_nothing(c) or _outside(c.ran) or faults.wrong_order(c.trial):
         return found
-    if c.ran.caret:
-        return errors.CARET
-    if found := faults.wrong_shape(c.trial) or faults.bad_numbers(c.trial):
+    if found := faults.wrong_shape(c.trial, c.trials) or faults.bad_numbers(c.trial):
         near = _near_miss(c)
         return (found[0], f"{found[1]} {near[1]}") if near else found
     arithmetic = None if c.exercise.fault else _arithmetic(c.trials)
@@ -29,9 +30,9 @@ def diagnose(c: Comparison) -> tuple[str | None, str]:
         return arithmetic
     return (
         _two_slips(c)
+        or _unused(c.ran)
         or _near_miss(c)
         or arithmetic
-        or _unused(c.ran)
         or _changed(c.trial, c.outcome)
         or (None, c.fault or _unnamed(c.trial))
     )
@@ -54,6 +55,8 @@ def _known(c: Comparison) -> Finding:
 
 def _near_miss(c: Comparison) -> Finding:
     """The one small slip in the model answer that gives these results. Many would be a guess."""
+    if len(np.unique(flat([trial.got for trial in c.trials]))) == 1:  # any slip can give all zeros
+        return None
     slips = {m.slip: m.name for m in mutants(c.exercise) if c.behaves_like(m.function)}
     if not 1 <= len(slips) <= 3:
         return None

@@ -2,9 +2,9 @@
 
 import re
 
+from mlnotes.checker import habits
 from mlnotes.checker.wire import Error
 
-CARET = "used ^ for a power", "In Python `^` is not a power. Write `**`."
 # A pattern for "Kind: text", the mistake's name, and its message, which may quote the groups.
 KNOWN = [
     (
@@ -13,7 +13,7 @@ KNOWN = [
         "Your code still reaches `raise NotImplementedError`. Delete that line, and make sure "
         "that the function ends with `return`.",
     ),
-    (r"bitwise_xor|for \^", *CARET),
+    (r"bitwise_xor|for \^", habits.CARET, habits.MESSAGES[habits.CARET]),
     (
         r"^TypeError: only (?:length-1|size-1|0-dimensional) arrays",
         "used a function for single numbers on an array",
@@ -33,11 +33,17 @@ KNOWN = [
         "`&` and `|` bind more tightly than comparisons. Put each comparison in parentheses.",
     ),
     (
+        r"broadcast together with shapes \((\d+),\) \((\d+),\)",
+        "combined arrays of different lengths",
+        "This line combines an array of {0} numbers with one of {1}, element by element. Is one "
+        "of them the wrong array, or sliced when the other is not?",
+    ),
+    (
         r"could not be broadcast together with shapes (\S+) (\S+)",
         "combined shapes that do not match",
         "This line combines shapes {0} and {1} element by element, and they do not line up. Is "
         "there a `*` where the matrix product `@` belongs, a missing `.T`, or a sum or mean "
-        "along the wrong `axis`?",
+        "along the wrong `axis`? To pair one number with each row, make it a column: `[:, None]`.",
     ),
     (
         r"matmul: .*mismatch|shapes .* not aligned",

@@ -30,7 +30,7 @@ def wrong_order(trial: Trial) -> Finding:
     return None
 
 
-def wrong_shape(trial: Trial) -> Finding:
+def wrong_shape(trial: Trial, trials: list[Trial]) -> Finding:
     try:
         conform(trial.got, trial.expected)
     except Misfit as misfit:
@@ -39,13 +39,22 @@ def wrong_shape(trial: Trial) -> Finding:
         said = f"{what} is {describe(got)}, and should be {describe(expected)}."
         name, advice = "returned the wrong kind of value", ""
         if is_numeric(got) and is_numeric(expected):
-            name, advice = _shape_advice(np.shape(got), np.shape(expected))
+            # An axis of length 1 hides what happened to it, so a fuller case may say more.
+            fuller = [(t.got, t.expected) for t in trials if 1 in np.shape(expected) and _full(t)]
+            name, advice = _shape_advice(*map(np.shape, (*fuller, (got, expected))[0]))
         elif isinstance(got, list) and isinstance(expected, list):
             name = "returned too many or too few values"
         elif describe(got) in ("a function", "a method", "a builtin_function_or_method"):
             advice = "Are the parentheses of a call missing?"
         return name, f"{said} {advice}".strip()
     return None
+
+
+def _full(trial: Trial) -> bool:
+    """Is the result of the wrong shape, where the right one has no axis of length 1?"""
+    if not (is_numeric(trial.got) and is_numeric(trial.expected)):
+        return False
+    return np.shape(trial.got) != np.shape(trial.expected) and 1 not in np.shape(trial.expected)
 
 
 def _shape_advice(got: tuple[int, ...], expected: tuple[int, ...]) -> tuple[str, str]:
@@ -61,7 +70,7 @@ def _shape_advice(got: tuple[int, ...], expected: tuple[int, ...]) -> tuple[str,
     if len(got) > len(expected):
         return "left out a sum", (
             "An axis is left over that should have been summed or averaged away. `*` multiplies "
-            "element by element; `@` also adds up."
+            "element by element; `@` also adds up. Python's own `sum` adds up only the rows."
         )
     if len(got) < len(expected):
         return "summed away too much", (
@@ -90,7 +99,12 @@ def bad_numbers(trial: Trial) -> Finding:
             "A `uint8` holds only 0 to 255, and wraps around past them. Convert with "
             "`.astype(float)` before any arithmetic."
         )
-    if (expected % 1).any() and any((got == cut(expected)).all() for cut in (np.floor, np.trunc)):
+    is_yes_or_no = np.asarray(trial.got).dtype == bool
+    if (
+        not is_yes_or_no
+        and (expected % 1).any()
+        and any((got == cut(expected)).all() for cut in (np.floor, np.trunc))
+    ):
         return "lost the fractions", (
             "Your result has lost its fractions. `//` drops them, and so does storing into an "
             "array of whole numbers."

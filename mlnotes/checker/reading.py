@@ -5,6 +5,7 @@ import dis
 import inspect
 import textwrap
 from collections.abc import Iterator
+from tokenize import TokenError
 from types import CodeType, FunctionType
 
 import numpy as np
@@ -16,15 +17,22 @@ def is_starter(definition: ast.FunctionDef) -> bool:
     return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
 
 
+def definition_of(function: FunctionType) -> ast.FunctionDef | None:
+    """The function's `def`, if its source is at hand."""
+    try:
+        found = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError, TokenError):
+        return None
+    return found if isinstance(found, ast.FunctionDef) else None
+
+
 def is_untouched(function: FunctionType) -> bool:
     if function.__code__.co_names != ("NotImplementedError",):
         return False
-    try:  # Code below a `raise` is never compiled, so only the source shows it.
-        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, SyntaxError):
-        steps = [step.opname for step in dis.get_instructions(function)]
-        return [step for step in steps if step not in ("RESUME", "NOP")][0] == "LOAD_GLOBAL"
-    return isinstance(definition, ast.FunctionDef) and is_starter(definition)
+    if definition := definition_of(function):  # only the source shows code below a `raise`
+        return is_starter(definition)
+    steps = [step.opname for step in dis.get_instructions(function)]
+    return [step for step in steps if step not in ("RESUME", "NOP")][0] == "LOAD_GLOBAL"
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -37,11 +45,6 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 def has_loop(code: CodeType) -> bool:
     return any("JUMP_BACKWARD" in step.opname for step in dis.get_instructions(code))
-
-
-def has_caret(function: FunctionType) -> bool:
-    steps = instructions(function.__code__)
-    return any(step.opname == "BINARY_OP" and step.argrepr in ("^", "^=") for step in steps)
 
 
 def outside_variables(function: FunctionType) -> list[str]:

@@ -18,6 +18,7 @@ import numpy as np
 
 from mlnotes import exercises
 from mlnotes.checker import reading
+from mlnotes.checker.habits import habits
 from mlnotes.checker.wire import Error, Outcome, Run, plain
 from mlnotes.exercises.spec import Exercise, Function
 
@@ -31,7 +32,7 @@ def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
     if not isinstance(written, FunctionType):  # a ufunc, a partial or an object: no code to read
         written = FunctionType((lambda: None).__code__, {})
     if reading.is_untouched(written):
-        return Run([], False, False, False, [], [])
+        return Run([], False, False, [], [], [])
     namespace, cases = written.__globals__, exercise.inputs(seed)
     stand_ins: dict[str, Function] = {"input": _no_input, "exit": sys.exit, "quit": sys.exit}
     if not namespace.get("__name__", "").startswith("mlnotes."):
@@ -47,7 +48,7 @@ def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
         outcomes,
         watch.borrowed,
         watch.looped,
-        reading.has_caret(written),
+        list(habits(definition)) if (definition := reading.definition_of(written)) else [],
         outside,
         reading.unused_parameters(written),
     )

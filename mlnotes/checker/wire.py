@@ -36,7 +36,7 @@ class Run(NamedTuple):
     outcomes: list[Outcome]  # empty for an untouched starter
     borrowed: bool  # it reached its own model answer
     looped: bool
-    caret: bool  # it uses ^
+    habits: list[str]  # slips that its code shows
     outside: list[str]  # notebook variables that it reads
     unused: list[str]  # parameters that it never reads
 
@@ -106,12 +106,12 @@ def loads(text: str | bytes) -> Run:
         return Outcome(plain(result), error, [int(i) for i in changed], str(printed))
 
     try:
-        outcomes, borrowed, looped, caret, outside, unused = json.loads(text, object_hook=_unpack)
+        outcomes, borrowed, looped, habits, outside, unused = json.loads(text, object_hook=_unpack)
         return Run(
             [outcome(*parts) for parts in outcomes],
             bool(borrowed),
             bool(looped),
-            bool(caret),
+            [str(name) for name in habits],
             [str(name) for name in outside],
             [str(name) for name in unused],
         )

@@ -1,0 +1,57 @@
+"""Slips that show in an answer's code. They are mentioned only when its results are wrong."""
+
+import ast
+from collections.abc import Iterator
+
+MESSAGES = {
+    "used ^ for a power": "In Python `^` is not a power. Write `**`.",
+    "hid a function behind a variable": (
+        "A variable of yours has the name of a function that you call, and hides it. Rename the "
+        "variable."
+    ),
+    "returned inside the loop": (
+        "Your `return` is inside the loop, so the function ends in the first round. Move it out, "
+        "by indenting it less."
+    ),
+    "reset a total inside the loop": (
+        "A total or list starts afresh in every round of your loop, so only the last round "
+        "counts. Set it up once, before the loop."
+    ),
+    "overwrote a running total": (
+        "Each round of your loop replaces the total or list, so only the last round counts. Add "
+        "to it instead."
+    ),
+}
+CARET, HIDDEN, RETURNED, RESET, OVERWRITTEN = MESSAGES
+
+
+def _names(nodes: list, context: type) -> set[str]:
+    inside = (node for root in nodes for node in ast.walk(root))
+    return {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def _assignments(block: list[ast.stmt]) -> Iterator[tuple[str, bool]]:
+    """The names that the block's own lines assign, and whether each is set to 0 or []."""
+    for statement in block:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) if name not in _names([value], ast.Load):
+                yield name, ast.unparse(value) in ("0", "0.0", "[]")
+
+
+def habits(definition: ast.FunctionDef) -> Iterator[str]:
+    """The names of the slips in this function."""
+    nodes = list(ast.walk(definition))
+    if any(isinstance(node, ast.BitXor) for node in nodes):
+        yield CARET
+    called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+    if called & _names([n.target for n in nodes if isinstance(n, ast.For)], ast.Store):
+        yield HIDDEN
+    if any(isinstance(n, ast.For) and isinstance(n.body[-1], ast.Return) for n in nodes):
+        yield RETURNED
+    for i, loop in enumerate(definition.body):
+        if isinstance(loop, ast.For):
+            totals = {name for name, is_empty in _assignments(definition.body[:i]) if is_empty}
+            needed = _names(definition.body[i + 1 :], ast.Load)
+            for name, is_empty in _assignments(loop.body):
+                if name in needed and (is_empty or name in totals):
+                    yield RESET if is_empty else OVERWRITTEN
