@@ -6,17 +6,21 @@ when no example whose weight can rise has a larger shortfall than one whose weig
 """
 
 import numpy as np
+import scipy
 
 from mlnotes.arrays import ConvergenceError, Matrix, Vector
 
 TOLERANCE = 1e-3  # in units of score, where the margin is 1; libsvm's default too
 MAX_ROUNDS = 500
+MANY = 1000  # examples, from which a head start pays
 
 
 def solve(K: Matrix, signs: Vector, C: float) -> tuple[Vector, float]:
     """The weight of each example, and the bias, for the kernel matrix K."""
     low, high = np.minimum(C * signs, 0), np.maximum(C * signs, 0)
     weights, shortfall = np.zeros(len(K)), signs.astype(float)
+    if len(K) >= MANY and (guess := _head_start(K, signs, low, high)) is not None:
+        weights, shortfall = guess, signs - K @ guess
     for _ in range(MAX_ROUNDS):
         _trade(K, weights, shortfall, low, high)
         if np.linalg.norm(weights) * np.abs(K.diagonal()).max() * np.finfo(float).eps > TOLERANCE:
@@ -31,6 +35,38 @@ def solve(K: Matrix, signs: Vector, C: float) -> tuple[Vector, float]:
         f"The SVM cannot settle with C = {C:g} and kernel values up to {K.max():.3g}. "
         "Standardize the features, or lower C."
     )
+
+
+def _head_start(K: Matrix, signs: Vector, low: Vector, high: Vector) -> Vector | None:
+    """Nearly the best weights, if a few features explain K, as with the linear kernel.
+
+    Pairs are slowest on such a K. With the hinge's corner rounded off, L-BFGS finds those
+    features' theta quickly, and each example's weight is then the slope of its loss.
+    """
+    sample = np.linspace(0, len(K) - 1, 200, dtype=int)
+    root, order, rank, _ = scipy.linalg.lapack.dpstrf(K[np.ix_(sample, sample)])
+    if not 0 < rank < 150:
+        return None
+    F = scipy.linalg.solve_triangular(root[:rank, :rank], K[sample[order[:rank] - 1]], trans="T")
+    F -= F.mean(axis=1, keepdims=True)  # (rank, m); the bias makes up for it
+    steepness = 30 * (high - low).max()
+    squares, axes = np.linalg.eigh(F @ F.T)
+    penalty = np.r_[0, 1 / (1 + steepness / 100 * np.abs(squares))]  # in units that round the bowl
+    A = np.vstack([np.full(len(K), 10 / np.sqrt(steepness * len(K))), axes.T @ F])
+    A[1:] *= np.sqrt(penalty[1:, None])
+
+    def pulls(gaps: Vector) -> Vector:
+        return np.clip(steepness * gaps, low, high)
+
+    def cost_and_gradient(theta: Vector) -> tuple[float, Vector]:
+        w = pulls(gaps := signs - theta @ A)
+        return w @ (gaps - w / (2 * steepness)) + penalty @ theta**2 / 2, penalty * theta - A @ w
+
+    found = scipy.optimize.minimize(cost_and_gradient, 0 * penalty, jac=True, method="L-BFGS-B")
+    gaps = signs - found.x @ A
+    reach = np.abs(gaps).max() + 1
+    shift = scipy.optimize.brentq(lambda b: pulls(gaps - b).sum(), -reach, reach, xtol=1e-15)
+    return pulls(gaps - shift)
 
 
 def _trade(K: Matrix, weights: Vector, shortfall: Vector, low: Vector, high: Vector) -> None:

@@ -66,9 +66,11 @@ def test_settings_chosen_on_validation_digits_agree_with_svc():
     assert np.mean(svm.predict(train(C, sigma), digits.X_test) == theirs) >= 0.99
 
 
+@pytest.mark.parametrize("many", [2, smo.MANY], ids=["head start", "from zero"])
 @pytest.mark.parametrize("seed", range(60))
-def test_the_weights_are_optimal_on_awkward_data(seed):
+def test_the_weights_are_optimal_on_awkward_data(seed, many, monkeypatch):
     """Repeated rows, clashing labels, lopsided classes and unscaled columns."""
+    monkeypatch.setattr(smo, "MANY", many)
     rng = np.random.default_rng(seed)
     m, n = rng.integers(2, 90), rng.integers(1, 12)
     points = rng.normal(size=(m, n)).round(seed % 2 * 3) * 10 ** rng.uniform(-2, 2, n)
@@ -83,6 +85,15 @@ def test_the_weights_are_optimal_on_awkward_data(seed):
     assert (agreement[pulls < C] > 1 - 2e-3).all() and (agreement[pulls > 0] < 1 + 2e-3).all()
 
 
+def test_the_head_start_leaves_little_to_do(monkeypatch):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(1200, 20))
+    labels = points[:, 0] + rng.normal(size=1200) > 0
+    monkeypatch.setattr(smo, "MAX_ROUNDS", 4)
+    theirs = SVC(kernel="linear").fit(points, labels).decision_function(points)
+    assert svm.scores(svm.fit(points, labels), points) == pytest.approx(theirs, abs=0.01)
+
+
 def test_identical_examples_get_the_majority_label():
     assert list(svm.predict(svm.fit(np.zeros((3, 2)), [1, 0, 1]), [[0, 0]])) == [1]
 
@@ -94,7 +105,9 @@ def test_a_gaussian_machine_is_the_same_far_from_the_origin():
 
 
 @pytest.mark.parametrize("offset", 10.0 ** np.arange(2, 13))
-def test_a_linear_machine_far_from_the_origin_is_right_or_refused(offset):
+@pytest.mark.parametrize("many", [2, smo.MANY], ids=["head start", "from zero"])
+def test_a_linear_machine_far_from_the_origin_is_right_or_refused(offset, many, monkeypatch):
+    monkeypatch.setattr(smo, "MANY", many)
     rng = np.random.default_rng(1)
     labels = X.sum(axis=1) + rng.normal(size=len(X)) > 0
     try:
