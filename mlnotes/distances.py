@@ -3,8 +3,7 @@
 import numpy as np
 import scipy
 
-from mlnotes import matrices
-from mlnotes.arrays import Matrix
+from mlnotes.arrays import Matrix, Vector
 
 FEW_FEATURES = 8  # up to here, subtracting pair by pair is as fast as a matrix product
 
@@ -19,11 +18,24 @@ def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1]:
         raise ValueError(f"Distances need two matrices of one width, not {A.shape} and {B.shape}.")
     if A.shape[1] > FEW_FEATURES and len(B) > 0:
-        moved = A - B[0]
-        D = matrices.squared_distances(moved, B - B[0])
-        doubtful = np.flatnonzero(1e-5 * np.einsum("ij,ij->i", moved, moved)[:, None] > D)
+        left = extended(A, B[0])
+        D = partners(left) @ extended(B, B[0]).T
+        doubtful = np.flatnonzero(1e-5 * left[:, -1:] > D)
         if len(doubtful) <= 2 * (len(A) + len(B)):
             i, j = np.divmod(doubtful, len(B))
             D[i, j] = ((A[i] - B[j]) ** 2).sum(axis=1)
             return D
     return scipy.spatial.distance.cdist(A, B, "sqeuclidean")
+
+
+def extended(A: Matrix, origin: Vector | float) -> Matrix:
+    """Each row as seen from the origin, followed by 1 and its squared length."""
+    rows = np.ones((len(A), A.shape[1] + 2))
+    moved = np.subtract(A, origin, out=rows[:, :-2])
+    rows[:, -1] = np.einsum("ij,ij->i", moved, moved)
+    return rows
+
+
+def partners(rows: Matrix) -> Matrix:
+    """For each extended row (a, 1, |a|²), the row whose product with (b, 1, |b|²) is |a - b|²."""
+    return np.hstack([-2 * rows[:, :-2], rows[:, :-3:-1]])

@@ -9,7 +9,8 @@ import scipy
 from numpy.random import Generator
 
 from mlnotes.arrays import Array, ConvergenceWarning, Matrix, Vector, as_examples, require_positive
-from mlnotes.distances import squared_distances
+from mlnotes.distances import extended, partners, squared_distances
+from mlnotes.scatter import middle
 
 
 def assign(X: Matrix, centroids: Matrix) -> Vector:
@@ -86,27 +87,27 @@ def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
             f"X has shape {X.shape}, so centroids needs {n} columns and at most {m} rows, "
             f"not shape {centroids.shape}."
         )
-    origin = np.median(X[:: 1 + m // 32], axis=0)  # among the examples, whatever the outliers
-    X, centroids = X - origin, centroids - origin
-    sizes = np.einsum("ij,ij->i", X, X)
-    labels, leads = _nearest(X, sizes, np.arange(m), centroids)
-    sums, counts = _totals(X, labels, k)
+    origin = middle(X)
+    X, centroids = extended(X, origin), centroids - origin
+    labels, leads = _nearest(X, np.arange(m), centroids)
+    totals = _totals(X, labels, k)  # column n adds up the ones, and so counts
     for _ in range(steps):
-        if not counts.all():
-            labels, leads = _refill(X, labels, centroids), np.zeros(m)
-            sums, counts = _totals(X, labels, k)
-        moved = np.divide(sums, counts, out=centroids.copy(), where=counts > 0)
+        if not totals[:, n].all():
+            labels, leads = _refill(X[:, :n], labels, centroids), np.zeros(m)
+            totals = _totals(X, labels, k)
+        counts = totals[:, [n]]
+        moved = np.divide(totals[:, :n], counts, out=centroids.copy(), where=counts > 0)
         shifts, centroids = np.linalg.norm(moved - centroids, axis=1), moved
         # A label cannot change until the centroids' moves have used up its lead over the next.
-        leads -= (shifts + shifts.max()).take(labels)
+        leads -= (shifts + (shifts * ~np.eye(k, dtype=bool)).max(axis=1)).take(labels)
         unsure = np.flatnonzero(leads <= 0)
-        found, leads[unsure] = _nearest(X, sizes, unsure, centroids)
-        changed = found != labels[unsure]
+        found, leads[unsure] = _nearest(X, unsure, centroids)
+        changed = np.flatnonzero(found != labels.take(unsure))
         rows, new = unsure[changed], found[changed]
         if not len(rows) and (counts.all() or not shifts.any()):
             break
-        gained, lost = _totals(X[rows], new, k), _totals(X[rows], labels[rows], k)
-        sums, counts = sums + (gained[0] - lost[0]), counts + gained[1] - lost[1]
+        movers = X.take(rows, axis=0)
+        totals += _totals(movers, new, k) - _totals(movers, labels[rows], k)
         labels[rows] = new
     else:
         cause = f"Labels were still changing at steps={steps}. Allow more steps to let them settle."
@@ -114,23 +115,21 @@ def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
     return Clusters(centroids + origin, labels)
 
 
-def _nearest(X: Matrix, sizes: Vector, rows: Vector, centroids: Matrix) -> tuple[Vector, Vector]:
-    """For these rows of X: the nearest centroid, and how much farther the next one is."""
+def _nearest(X: Matrix, rows: Vector, centroids: Matrix) -> tuple[Vector, Vector]:
+    """For these rows of the extended X: the nearest centroid, and how much farther the next is."""
     labels, leads = np.empty(len(rows), dtype=int), np.empty(len(rows))
-    own, twice = np.sum(centroids**2, axis=1)[:, None], -2 * centroids
-    block = max(64, 2**16 // max(centroids.shape))  # what fits in the processor's cache
+    left = partners(extended(centroids, 0))
+    block = max(256, 2**16 // max(centroids.shape))  # what fits in the processor's cache
     for start in range(0, len(rows), block):
         part = slice(start, start + block)
-        points, size = X.take(rows[part], axis=0), sizes.take(rows[part])
-        D = twice @ points.T  # (k, block)
-        D += own
-        labels[part], first, second = _lowest_two(D)
-        first, second = first + size, second + size
-        close = np.flatnonzero(second - first <= 1e-9 * size + 1e-9 * first)  # rounding may tell
+        points = X.take(rows[part], axis=0)
+        labels[part], first, second = _lowest_two(left @ points.T)
+        rounding = 1e-13 * (points[:, -1] + first)
+        close = np.flatnonzero(second - first <= 1e4 * rounding)
         if len(close):
-            exact = squared_distances(centroids, points[close])
+            exact = squared_distances(centroids, points[close, :-2])
             labels[start + close], first[close], second[close] = _lowest_two(exact)
-        leads[part] = np.sqrt(np.abs(second)) - np.sqrt(np.abs(first) + 1e-13 * size)
+        leads[part] = np.sqrt(np.abs(second)) - np.sqrt(np.abs(first + rounding))
     return labels, leads
 
 
@@ -140,15 +139,15 @@ def _lowest_two(D: Matrix) -> tuple[Vector, Vector, Vector]:
     # `argmin` down the columns would be several times slower than this.
     countdown = np.arange(len(D), 0, -1, dtype=np.min_scalar_type(len(D)))[:, None]
     rows = len(D) - ((first == D) * countdown).max(axis=0).astype(int)
-    D[rows, np.arange(len(first))] = np.inf
+    D.put(rows * len(first) + np.arange(len(first)), np.inf)
     return rows, first, D.min(axis=0)
 
 
-def _totals(X: Matrix, labels: Vector, k: int) -> tuple[Matrix, Matrix]:
-    """The sum of each cluster's examples, and a column of their counts."""
+def _totals(X: Matrix, labels: Vector, k: int) -> Matrix:
+    """The sum of each cluster's examples."""
     m = len(X)
     members = scipy.sparse.csc_array((np.ones(m), labels, np.arange(m + 1)), shape=(k, m))
-    return members @ X, np.bincount(labels, minlength=k)[:, None]
+    return members @ X
 
 
 def _refill(X: Matrix, labels: Vector, centroids: Matrix) -> Vector:

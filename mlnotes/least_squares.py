@@ -8,10 +8,10 @@ import numpy as np
 import scipy
 
 from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
+from mlnotes.scatter import scatter
 
 MAX_CONDITION = 1e6  # of the normal equations
 NOISE = 2e-15  # a column's rounding error, as a share of its length
-BLOCK = 2048  # rows centered at a time: they stay in the cache, and X is never copied whole
 
 
 @np.errstate(all="ignore")  # overflow ends in the error below
@@ -19,24 +19,26 @@ def solve(X: Matrix, y: Vector, lams: Vector) -> Matrix:
     """The best theta for each lam, one to a row. X lacks the bias column; theta has the bias."""
     m, n = X.shape
     # With centered columns the bias drops out, and no digits go on the distance from the origin.
-    mean, target = np.ones(m) @ X / m, y - y.mean()
+    target, weights = y - y.mean(), np.zeros((len(lams), n))
     if m > n:
-        gram, moment = np.zeros((n, n)), np.zeros(n)
-        for start in range(0, m, BLOCK):
-            block = X[start : start + BLOCK] - mean
-            gram += block.T @ block
-            moment += target[start : start + BLOCK] @ block
-        # A constant column has nothing left but the rounding error of its mean.
-        constant = gram.diagonal() < m * (m * NOISE * mean) ** 2
-        weights = None if constant.any() else _normal(gram, moment, lams)
+        means, products = scatter(X, y)
+        mean, used = means[:n], np.flatnonzero(products.diagonal()[:n])
+        # The others are constant, unless they are so small that their squares round to 0.
+        others = X[:, products.diagonal()[:n] == 0]
+        found = None
+        if len(used) and (others == others[0]).all():
+            found = _normal(products[np.ix_(used, used)], products[used, n], lams)
     else:  # The weights are a mix of the rows, so m equations are enough.
+        mean, used = X.mean(axis=0), np.arange(n)
         centered = X - mean
         gram = centered @ centered.T
         # Centering made the all-ones mix do nothing. Adding a constant rules that mix out.
         mixes = _normal(gram + gram.trace() / m**2, target, lams)
-        weights = None if mixes is None or m == 1 else mixes @ centered
-    if weights is None:
-        weights, varies = np.zeros((len(lams), n)), np.ptp(X, axis=0) > 0
+        found = None if mixes is None or m == 1 else mixes @ centered
+    if found is not None:
+        weights[:, used] = found
+    else:
+        varies = np.ptp(X, axis=0) > 0
         if varies.any():
             weights[:, varies] = _careful(X if varies.all() else X[:, varies], target, lams)
     thetas = np.column_stack([y.mean() - weights @ mean, weights])

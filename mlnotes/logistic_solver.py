@@ -12,6 +12,7 @@ from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
 
 SMALL = 2e7  # the most multiplications, m n², for which a Newton step is the cheaper way
 CURVATURE = 0.01  # a typical h (1 - h) near the optimum; it affects only the speed
+CACHE = 2**16  # numbers
 SEPARABLE = (
     "A boundary separates the labels, or some of them, without a mistake. The cost then keeps "
     "falling as theta grows, so lam=0 has no best theta. Pass a lam above 0, such as lam=1."
@@ -21,10 +22,13 @@ SEPARABLE = (
 def solve(X: Matrix, Y: Matrix, lam: float) -> Matrix:
     """The best theta for each column of 0s and 1s in Y, as the columns of an (n, classes) array."""
     origin = np.r_[0, X[0, 1:]]  # measured from one example, a constant column is exactly zero
-    moved, signs = X - origin, 2.0 * Y - 1
-    thetas, live = np.zeros((X.shape[1], Y.shape[1])), moved.any(axis=0)
-    if not live.all():
-        moved = moved.compress(live, axis=1)
+    thetas, signs = np.zeros((X.shape[1], Y.shape[1])), 2.0 * Y - 1
+    if (np.ptp(X[:100], axis=0)[1:] > np.abs(origin[1:])).all():  # near 0 already: spare the copy
+        moved, origin, live = X, 0 * origin, np.full(len(origin), True)
+    else:
+        live = (origin != X).any(axis=0)
+        moved = X.compress(live, axis=1)
+        moved -= origin[live]
     if lam and moved.shape[1] > len(X):
         thetas[live] = _solve_wide(moved[:, 1:], signs, lam)
     else:
@@ -37,11 +41,11 @@ def _solve_wide(F: Matrix, signs: Matrix, lam: float) -> Matrix:
     """The penalty keeps theta in the span of the examples, so m rotated features are enough."""
     gram = F @ F.T
     if lam > 1e-9 * np.trace(gram):  # what rounding loses here, the penalty would remove anyway
-        squares, U = np.linalg.eigh(gram)
-        kept = squares > 1e-15 * squares[-1]
-        U, sizes = U[:, kept], np.sqrt(squares[kept])
-        small = _solve(np.c_[np.ones(len(F)), U * sizes], signs, lam)
-        return np.vstack([small[0], F.T @ (U / sizes @ small[1:])])
+        root, order, rank, _ = scipy.linalg.lapack.dpstrf(gram, lower=True)
+        L, order, mixes = np.tril(root[:, :rank]), order - 1, np.zeros(signs.shape)
+        small = _solve(np.c_[np.ones(len(F)), L], signs[order], lam)
+        mixes[order[:rank]] = scipy.linalg.solve_triangular(L[:rank].T, small[1:])
+        return np.vstack([small[0], F.T @ mixes])
     Q, R = np.linalg.qr(F.T)
     small = _solve(np.c_[np.ones(len(F)), R.T], signs, lam)
     return np.vstack([small[0], Q @ small[1:]])
@@ -84,17 +88,23 @@ def _loss(margins: Array) -> tuple[float, Array]:
     """The summed log loss, and the probability of the wrong label. A margin is ±1 times z."""
     tail = np.exp(-np.abs(margins))
     total = np.log1p(tail).sum() - np.minimum(margins, 0).sum()
-    return total, np.where(margins > 0, tail, 1) / (1 + tail)
+    return total, np.maximum(tail, margins <= 0) / (1 + tail)
 
 
 def _lbfgs(
     X: Matrix, signs: Matrix, penalty: Vector, basis: Matrix, W: Matrix
 ) -> tuple[Matrix, bool]:
+    size = max(64, CACHE // X.shape[1])  # the second product finds these rows still in the cache
+    blocks = [(X[i : i + size], signs[i : i + size].T.copy()) for i in range(0, len(X), size)]
+
     def cost_and_gradient(w: Vector) -> tuple[float, Vector]:
         thetas = w.reshape(W.T.shape) @ basis.T  # (classes, n)
-        total, wrong = _loss(thetas @ X.T * signs.T)
-        slopes = penalty * thetas - (wrong * signs.T) @ X
-        return total + np.sum(penalty * thetas**2) / 2, (slopes @ basis).ravel()
+        total, slopes = np.sum(penalty * thetas**2) / 2, penalty * thetas
+        for rows, sides in blocks:
+            loss, wrong = _loss(thetas @ rows.T * sides)
+            total += loss
+            slopes -= (wrong * sides) @ rows
+        return total, (slopes @ basis).ravel()
 
     # With no penalty Newton finishes the job, and must get it before the slope has vanished.
     options = {"ftol": 1e-8 if penalty.any() else 1e-5, "gtol": 0, "maxiter": 400}

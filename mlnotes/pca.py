@@ -8,6 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mlnotes.arrays import ConvergenceError, Matrix, Vector, as_examples
+from mlnotes.scatter import middle, scatter
 
 # A product of X with itself rounds every variance by about 1e-16 of the largest. One that is
 # smaller than this share of the largest would keep fewer than nine digits.
@@ -66,27 +67,33 @@ def fit(X: ArrayLike, k: int) -> Model:
             f"of {X.shape[1]} features, not {k!r}."
         )
     with np.errstate(over="ignore", invalid="ignore"):
-        mean = X.mean(axis=0)
-        centered = X - mean
-        rounding = centered.mean(axis=0)  # far from the origin, the first mean is slightly off
-        centered -= rounding
-        squares = np.einsum("ij,ij->j", centered, centered)
-        if not np.isfinite(squares.sum()):
-            raise ConvergenceError("The variance of X is too large to hold. Scale X down.")
-    varying = np.flatnonzero(squares)
-    sums, components = _by_product(centered, varying, k) or _by_svd(centered, squares, k)
+        mean, sums, components = _by_product(X, k) or _by_svd(X, k)
     largest = components[np.arange(k), np.abs(components).argmax(axis=1)]
-    return Model(mean + rounding, components * np.sign(largest)[:, None], sums / len(X))
+    return Model(mean, components * np.sign(largest)[:, None], sums / len(X))
 
 
-def _by_product(centered: Matrix, varying: Vector, k: int) -> tuple[Vector, Matrix] | None:
+def _center(X: Matrix) -> tuple[Vector, Matrix]:
+    """The mean, and X without it. Two moves keep the digits that one loses far from the origin."""
+    centered = X - (origin := middle(X))
+    centered -= (offset := centered.mean(axis=0))
+    return origin + offset, centered
+
+
+def _by_product(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix] | None:
     """From the smaller of XᵀX and XXᵀ, or None if rounding would spoil a component."""
-    m, n = centered.shape
-    if k > min(m - 1, len(varying)):
-        return None
-    wide = n > m
-    product = centered @ centered.T if wide else (centered.T @ centered)[np.ix_(varying, varying)]
+    m, n = X.shape
+    if wide := n > m:
+        mean, centered = _center(X)
+        product = centered @ centered.T
+    else:
+        mean, product = scatter(X)
+        varying = np.flatnonzero(product.diagonal())
+        product = product[np.ix_(varying, varying)]
+    if not np.isfinite(product.trace()):
+        raise ConvergenceError("The variance of X is too large to hold. Scale X down.")
     size = len(product)
+    if k > min(m - 1, size):
+        return None
     if k < size / 6:  # beyond that, finding them all is quicker
         sums, vectors = scipy.linalg.eigh(product, subset_by_index=(size - k, size - 1))
     else:
@@ -95,21 +102,25 @@ def _by_product(centered: Matrix, varying: Vector, k: int) -> tuple[Vector, Matr
     if len(sums) < k or sums[-1] <= FAINT * sums[0]:
         return None
     if wide:  # each vector says how to mix the examples into a component
-        return sums, vectors / np.sqrt(sums)[:, None] @ centered
+        return mean, sums, vectors / np.sqrt(sums)[:, None] @ centered
     components = np.zeros((k, n))
     components[:, varying] = vectors
-    return sums, components
+    return mean, sums, components
 
 
-def _by_svd(centered: Matrix, squares: Vector, k: int) -> tuple[Vector, Matrix]:
+def _by_svd(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix]:
     """Slower, but it squares nothing, and so resolves faint components."""
-    # With the largest columns first, QR and this driver keep small columns' digits too.
+    mean, centered = _center(X)
+    squares = np.einsum("ij,ij->j", centered, centered)
+    # With the largest columns first, QR and the slower driver keep small columns' digits too.
     order = np.argsort(-squares)
+    uneven = squares.max() > 1e10 * squares.min(initial=np.inf, where=squares > 0)
+    driver = "gesvd" if uneven else "gesdd"
     if centered.shape[1] > len(centered):
         Q, R, _ = scipy.linalg.qr(centered.T[order], mode="economic", pivoting=True)
-        vectors, singular, _ = scipy.linalg.svd(R, lapack_driver="gesvd")
+        vectors, singular, _ = scipy.linalg.svd(R, lapack_driver=driver)
         rows = (Q @ vectors[:, :k]).T
     else:
         R = np.linalg.qr(centered[:, order], mode="r")
-        _, singular, rows = scipy.linalg.svd(R, lapack_driver="gesvd")
-    return singular[:k] ** 2, rows[:k, np.argsort(order)]
+        _, singular, rows = scipy.linalg.svd(R, lapack_driver=driver)
+    return mean, singular[:k] ** 2, rows[:k, np.argsort(order)]
