@@ -20,7 +20,8 @@ TIMED_PRESS = """(area, [slider, key]) => new Promise(resolve => {
     const loaded = () => requestAnimationFrame(() => resolve(performance.now() - began))
     area.addEventListener('load', loaded, {capture: true, once: true})
     setTimeout(() => resolve(null), 2000)
-    area.querySelectorAll('[role=slider]')[slider].dispatchEvent(new KeyboardEvent('keydown', {key}))
+    const handle = area.querySelectorAll("[role=slider]")[slider]
+    handle.dispatchEvent(new KeyboardEvent("keydown", {key}))
 })"""
 FRAMES = """area => new Promise(resolve => {
     let frames = 0

@@ -10,6 +10,7 @@ from statistics import median
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks.table import table, verdict
 from mlnotes import exercises
@@ -33,12 +34,25 @@ def cell_times(notebook: nbformat.NotebookNode) -> list[tuple[str, float]]:
     return times
 
 
+def first_cell(source: str) -> tuple[float, float]:
+    """How much longer than the bare imports its own imports take, and the whole of it."""
+    imports = "\n".join(line for line in source.splitlines() if line.startswith(("import", "from")))
+    extras = []
+    for _ in range(REPEATS):
+        ours, bare = (
+            [seconds for _, seconds in cell_times(new_notebook(cells=[*map(new_code_cell, cells)]))]
+            for cells in ([imports, source], [IMPORTS])
+        )
+        extras.append((ours[0] - bare[0], sum(ours) - bare[0]))
+    return tuple(map(median, zip(*extras)))
+
+
 def with_wrong_answers(lesson: int) -> nbformat.NotebookNode:
     """The solved lesson, then a wrong answer to each exercise that no known mistake matches."""
     notebook = solved(lesson)
     for exercise in exercises.lesson(lesson):
         wrong = f'@exercise("{exercise.id}")\ndef wrong(*given):\n    return 0.123'
-        notebook.cells.append(nbformat.v4.new_code_cell(wrong))
+        notebook.cells.append(new_code_cell(wrong))
     return notebook
 
 
@@ -59,16 +73,7 @@ def report() -> str:
         times = cell_times(with_wrong_answers(lesson))
         checks = [seconds for source, seconds in times if EXERCISE.match(source)]
         whole = sum(seconds for source, seconds in times if "def wrong" not in source)
-        firsts = [
-            [
-                cell_times(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)]))[0][
-                    1
-                ]
-                for source in (times[0][0], IMPORTS)
-            ]
-            for _ in range(REPEATS)
-        ]
-        extra = median(ours - bare for ours, bare in firsts)
+        imports, first = first_cell(times[0][0])
         limit = 10 if lesson <= 6 else 20 if lesson <= 20 else 40
         verdicts += checks
         total += whole
@@ -76,7 +81,8 @@ def report() -> str:
             [
                 f"{lesson:02}",
                 verdict(f"{whole:.1f} s", whole < limit),
-                verdict(f"{extra:+.2f} s", extra < 0.3),
+                f"{imports:+.2f} s",
+                verdict(f"{first:+.2f} s", first < 0.3),
                 verdict(f"{max(checks) * 1000:.0f} ms", max(checks) < 0.3),
             ]
         )
@@ -99,7 +105,14 @@ def report() -> str:
                 [[what, verdict(f"{s:.2g} s", s < goal), f"{goal} s"] for what, s, goal in summary],
             ),
             table(
-                ["Lesson", "Top to bottom", "First cell over bare imports", "Slowest verdict"], rows
+                [
+                    "Lesson",
+                    "Top to bottom",
+                    "First cell: its imports",
+                    "and its picture",
+                    "Slowest verdict",
+                ],
+                rows,
             ),
         ]
     )

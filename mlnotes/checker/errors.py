@@ -107,6 +107,16 @@ KNOWN = [
         "fixed in your code, or taken from the wrong axis?",
     ),
     (
+        r"Cannot cast array data",
+        "passed floats where whole numbers belong",
+        "This function needs whole numbers. Rounding leaves floats; `.astype(int)` converts them.",
+    ),
+    (
+        r"object too deep",
+        "passed a matrix where a flat array belongs",
+        "This function needs a flat array. `.ravel()` lays a matrix out flat.",
+    ),
+    (
         r"Cannot cast ufunc",
         "updated whole numbers in place",
         "An array of whole numbers cannot take fractions in place. Write `a = a / b`, which "

@@ -92,5 +92,5 @@ def picture(figure: Figure, alt: str, photo: bool = False) -> Picture:
         return Picture(jpeg(pixels(figure), 85), "image/jpeg", width, alt)
     file = io.BytesIO()
     # A palette makes the file a third of the size, and keeps the stored lessons small.
-    pixels(figure).quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "PNG")
+    pixels(figure).quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "PNG")
     return Picture(file.getvalue(), "image/png", width, alt)
