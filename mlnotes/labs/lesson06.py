@@ -29,7 +29,7 @@ def training(images: Array, y: Vector) -> Lab:
     baseline = np.mean(y[held] == 0)
 
     figure, (left, middle, right) = panels(3, height=3.1, width_ratios=[3, 2, 3.6])
-    left.set(xlim=(-30, MAX_STEPS), ylim=(1e-3, 50), yscale="log", title="The cost")
+    left.set(xlim=(-30, MAX_STEPS + 60), ylim=(1e-3, 50), yscale="log", title="The cost")
     left.set(xlabel="step", ylabel="training cost J (log scale)")
     (curve,) = left.plot([], [], color=TRAIN, linewidth=1, marker="o", markevery=[-1])
     bars = middle.bar(["training", "validation"], [0, 0], color=[TRAIN, VALIDATION])
