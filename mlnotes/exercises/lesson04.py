@@ -186,6 +186,11 @@ def _whole_paths(X: Matrix, y: Vector, rates: list[float], steps: int) -> float:
     return rates[np.nanargmin([linear.cost(path, X, y) for path in paths])]
 
 
+def _one_zero_a_row(X: Matrix, y: Vector, rates: list[float], steps: int) -> float:
+    linear.gradient(np.zeros(len(X)), X, y)  # fails unless X is square
+    return rates[np.nanargmin(_finals(X, y, rates, steps))]
+
+
 best_rate = Exercise(
     linear.best_rate,
     cases=_races,
@@ -243,6 +248,11 @@ best_rate = Exercise(
             "You always return the last rate. Keep track of the lowest cost so far, and of the "
             "rate that gave it.",
             lambda X, y, rates, steps: rates[-1],
+        ),
+        Mistake(
+            "sized θ by the examples",
+            "Your θ starts with a zero for each example. It needs one for each column of `X`.",
+            _one_zero_a_row,
         ),
     ],
 )

@@ -34,6 +34,14 @@ def _lowest(scores: Vector, chosen: list[int]) -> int:
     return next(j for j in np.argsort(scores) if j not in chosen)
 
 
+def _picked_late(X: Matrix, y: Vector, X_val: Matrix, y_val: Vector, chosen: list[int]) -> int:
+    def score(j: int) -> float:
+        theta = linear.fit(with_bias(X)[:, [*chosen, j]], y)
+        return linear.cost(theta, with_bias(X_val)[:, [*chosen, j]], y_val)
+
+    return min((j for j in range(X.shape[1]) if j not in chosen), key=score)
+
+
 best_addition = Exercise(
     selection.best_addition,
     cases=_candidates,
@@ -86,6 +94,23 @@ best_addition = Exercise(
             "returned the cost",
             "This is the lowest cost. Return the number of the column that gave it.",
             lambda *given: np.delete(_scores(*given), given[-1]).min(),
+        ),
+        Mistake(
+            "always returned the last column",
+            "This is always the last column that you try. Remember the lowest cost so far, along "
+            "with its column.",
+            lambda X, y, X_val, y_val, chosen: max(set(range(X.shape[1])) - set(chosen)),
+        ),
+        Mistake(
+            "always returned the first column",
+            "This is always the first column that you try. Is the `return` inside the loop?",
+            lambda X, y, X_val, y_val, chosen: min(set(range(X.shape[1])) - set(chosen)),
+        ),
+        Mistake(
+            "added the bias before picking columns",
+            "You add the ones and then pick, which shifts every column's number and can drop the "
+            "ones again. Pick the columns first.",
+            _picked_late,
         ),
     ],
 )
@@ -184,6 +209,12 @@ def _pulled(theta: Vector, X: Matrix, y: Vector, pull: float) -> Vector:
     return linear.gradient(theta, X, y) + pull / len(y) * np.r_[0, theta[1:]]
 
 
+def _unsliced(theta: Vector, X: Matrix, y: Vector, lam: float) -> Vector:
+    slope = linear.gradient(theta, X, y)
+    slope[1:] += lam / len(y) * theta
+    return slope
+
+
 regularized_gradient = Exercise(
     linear.regularized_gradient,
     cases=_penalized,
@@ -244,6 +275,12 @@ regularized_gradient = Exercise(
             "left out the penalty",
             "This is the plain gradient. The penalty has a slope too.",
             lambda theta, X, y, lam: linear.gradient(theta, X, y),
+        ),
+        Mistake(
+            "added all of θ to the weights' slopes",
+            "`theta` is one longer than the part of the gradient that you add it to. Leave the "
+            "bias out on both sides.",
+            _unsliced,
         ),
     ],
 )
@@ -311,6 +348,18 @@ decay_step = Exercise(
             "made the weights grow",
             "Your factor is above 1, so the weights grow. Check its sign.",
             lambda theta, slope, rate, lam, m: _decayed(theta, slope, rate, -rate * lam / m),
+        ),
+        Mistake(
+            "stepped without shrinking",
+            "This is a plain step: nothing shrinks. If you shrink a copy, step from that copy, "
+            "and not from `theta`.",
+            lambda theta, slope, rate, lam, m: _decayed(theta, slope, rate, 0),
+        ),
+        Mistake(
+            "kept the share that should go",
+            "You multiply the weights by αλ/m. That is the share that they lose: the factor is 1 "
+            "minus that.",
+            lambda theta, slope, rate, lam, m: _decayed(theta, slope, rate, 1 - rate * lam / m),
         ),
     ],
 )

@@ -146,6 +146,13 @@ nor = Exercise(
             "`unit` takes the weights first, and then `X`.",
             lambda X: gates.unit(X, np.array([1, -2, -2])),
         ),
+        Mistake(
+            "left the bias at 0",
+            "For [0, 0] your unit gives exactly 0.5, so its bias is 0. With both inputs off, only "
+            "the bias can lift it above that.",
+            lambda X: sigmoid(X @ [-2, -2]),
+            spot=lambda output, X: output[X.sum(axis=1).argmin()] == 0.5,
+        ),
     ],
 )
 
@@ -227,7 +234,13 @@ xnor = Exercise(
         _gate("XOR", [0, 1, 1, 0], "That is the exact opposite. Turn the output around.", True),
         _gate("AND", [0, 0, 0, 1], "Does a hidden unit spot [0, 0], and is it heard?", True),
         _gate("NOR", [1, 0, 0, 0], "Does a hidden unit spot [1, 1], and is it heard?", True),
-        _gate("OR", [0, 1, 1, 1], "The output must read the hidden layer, and not `X`.", True),
+        _gate(
+            "OR",
+            [0, 1, 1, 1],
+            "Does the output read the hidden layer, and not `X`? If so, check the hidden units: "
+            "for [0, 1], none that turns the output on may be active.",
+            True,
+        ),
         _gate(
             "a network that is always off",
             [0] * 4,
@@ -390,6 +403,12 @@ forward = Exercise(
             "kept the bias columns",
             "Store the activations without a column of ones. `layer_output` adds that itself.",
             lambda layers, X: [*map(with_bias, _chain(layers, X)[:-1]), _chain(layers, X)[-1]],
+        ),
+        Mistake(
+            "fed the whole list to a layer",
+            "You hand `layer_output` the whole list of activations. A layer reads only the last "
+            "one.",
+            lambda layers, X: network.layer_output(layers[0], np.array([X])),
         ),
     ],
 )

@@ -72,6 +72,17 @@ def _batches(rng: Generator) -> Iterator[tuple]:
         yield random_layers(rng, sizes), X, Y, lam
 
 
+def _transposed(
+    layers: list[Matrix], x: Vector, y: Vector, source: int = 0, cut: Any = np.s_[:, 1:]
+) -> list[Vector]:
+    """The δs by `layer.T @ δ`, whose shapes clash in other words than those of `δ @ layer`."""
+    outputs = [A[0] for A in network.forward(layers, x[None])]
+    found = [outputs[-1] - y]
+    for layer, a in list(zip(layers, outputs))[:0:-1]:
+        found.insert(0, layer[cut].T @ found[source] * a * (1 - a))
+    return found
+
+
 deltas = Exercise(
     network.deltas,
     cases=lambda rng: [(layers, X[0], Y[0]) for layers, X, Y, _ in _batches(rng)],
@@ -96,6 +107,17 @@ deltas = Exercise(
             "returned rows for flat arrays",
             "Each δ is a matrix of one row. Take row 0 of each activation, so that all are flat.",
             lambda layers, x, y: backward.deltas(layers, x[None], y[None]),
+        ),
+        Mistake(
+            "reused the output's δ for every layer",
+            "Every hidden layer is handed the output's δ. Each needs the δ of the layer right "
+            "after it: the one that you found last.",
+            partial(_transposed, source=-1),
+        ),
+        Mistake(
+            "dropped a row before transposing",
+            "On the way back you drop the layer's row 0, a whole unit. The bias is column 0.",
+            partial(_transposed, cut=np.s_[1:]),
         ),
     ],
 )
@@ -223,7 +245,18 @@ backprop = Exercise(
     ),
     also_right=backward.one_at_a_time,
     locate=backward.locate_gradients,
-    mistakes=[*backward.mistakes(backward.gradients), *backward.GRADIENT_MISTAKES],
+    mistakes=[
+        *backward.mistakes(backward.gradients),
+        *backward.GRADIENT_MISTAKES,
+        Mistake(
+            "divided the penalty by m twice",
+            "The penalty's slope is divided by m twice: once by itself, and again with the total.",
+            partial(
+                backward.gradients,
+                penalty=lambda layer, m: np.insert(layer[:, 1:], 0, 0, axis=1) / m**2,
+            ),
+        ),
+    ],
 )
 
 
@@ -384,5 +417,18 @@ initialize = Exercise(
         random_start.drawn,
         draw=lambda r, s, rng: (2 * rng.random(s) - 1) * r * (np.arange(s[1]) > 0),
     ),
-    mistakes=random_start.MISTAKES,
+    mistakes=[
+        *random_start.MISTAKES,
+        Mistake(
+            "took the root of the 6 alone",
+            "Your weights are far too small. The square root goes around the whole fraction.",
+            lambda sizes, rng: random_start.drawn(
+                sizes, rng, lambda r, shape, rng: rng.uniform(-1, 1, shape) * r**2 / 6**0.5
+            ),
+            spot=lambda layers, sizes, rng: all(
+                0.5 < np.abs(layer).max() * (a + b) / 6**0.5 <= 1
+                for layer, a, b in zip(layers, sizes, sizes[1:])
+            ),
+        ),
+    ],
 )

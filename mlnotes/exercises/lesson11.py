@@ -180,6 +180,12 @@ mirror = Exercise(
             "These are only the mirror images. Put the originals in front of them.",
             lambda images, steering: (images[:, :, ::-1], -steering),
         ),
+        Mistake(
+            "joined arrays with +",
+            "`+` joins lists, but it adds arrays, element by element. Join them with "
+            "`np.concatenate`.",
+            lambda images, steering: (images + images[:, :, ::-1], steering - steering),
+        ),
     ],
 )
 
@@ -310,6 +316,13 @@ def _bumped_view(driver: Callable, pose: Vector, bumps: Vector) -> list[Vector]:
     return path
 
 
+def _bumped_late(driver: Callable, pose: Vector, bumps: Vector) -> list[Vector]:
+    path = [pose]
+    for bump in bumps:
+        path.append(driving.move(path[-1], driver(path[-1])) + bump)
+    return path
+
+
 drive = Exercise(
     driving.drive,
     cases=_drives,
@@ -363,6 +376,18 @@ drive = Exercise(
             lambda driver, pose, bumps: (
                 [pose] + [driving.move(pose, driver(pose) + bump) for bump in bumps]
             ),
+        ),
+        Mistake(
+            "threw away the moved pose",
+            "The car never leaves the start. `move` returns a new pose: keep it, and store that "
+            "one.",
+            lambda driver, pose, bumps: [pose] * (len(bumps) + 1),
+        ),
+        Mistake(
+            "added the bump after the move",
+            "You add the bump to the new pose, so it shifts x and y too. Add it to the steering, "
+            "before the move.",
+            _bumped_late,
         ),
     ],
 )

@@ -170,6 +170,14 @@ train_and_validate = Exercise(
                 _costs(standardize(A, X), b, A, b, lam)[0] for A, b in [(X, y), (X_val, y_val)]
             ],
         ),
+        Mistake(
+            "swapped the arguments of standardize",
+            "`standardize` takes the rows to scale first, and then the rows that lend their "
+            "statistics. For the validation examples, yours are the other way around.",
+            lambda X, y, X_val, y_val, lam: _costs(
+                standardize(X, X), y, standardize(X, X_val), y_val, lam
+            ),
+        ),
     ],
 )
 
@@ -305,6 +313,12 @@ learning_curve = Exercise(
             "did not pass on λ",
             "Your models have no penalty. Pass `lam` on.",
             _curve(lambda X, y, V, v, lam, size: _point(X, y, V, v, 0, size)),
+        ),
+        Mistake(
+            "overwrote X with its slice",
+            "Every model gets the rows of the first size. Once `X` is replaced by its slice, the "
+            "other rows are gone: give the slices names of their own.",
+            lambda X, y, V, v, lam, sizes: [_point(X, y, V, v, lam, sizes[0])] * len(sizes),
         ),
     ],
 )
@@ -458,6 +472,11 @@ cross_validate = Exercise(
             "used only the last fold",
             "This is the last group's cost alone. Keep each one as you go.",
             lambda *given: _turns(*given)[-1, 1],
+        ),
+        Mistake(
+            "divided by the number of examples",
+            "You divide the total by the number of examples. There is one cost for each group.",
+            lambda X, y, groups, lam: _turns(X, y, groups, lam)[:, 1].sum() / len(y),
         ),
     ],
 )

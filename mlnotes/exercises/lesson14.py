@@ -201,6 +201,11 @@ boundary_distances = Exercise(
             "bias, that turns a score into a distance.",
             lambda theta, X: X @ theta / np.linalg.norm(X @ theta),
         ),
+        Mistake(
+            "used len for the length",
+            "`len` counts a vector's elements. Its length as an arrow is `np.linalg.norm`.",
+            lambda theta, X: X @ theta / len(theta[1:]),
+        ),
     ],
 )
 
@@ -412,6 +417,12 @@ support_vectors = Exercise(
             "You pick the examples that have a loss. One on the edge pays nothing, and is a "
             "support vector too: test sign times score.",
             lambda theta, X, y, tol: np.flatnonzero(_losses(theta, X, y) > 0),
+        ),
+        Mistake(
+            "reversed the comparison",
+            "These are the examples that are clear of the margin. You want those at or below the "
+            "limit.",
+            lambda theta, X, y, tol: np.flatnonzero(_agreement(theta, X, y) >= 1 + tol),
         ),
     ],
 )

@@ -190,6 +190,12 @@ polynomial = Exercise(
             "product.",
             lambda A, B, degree: (1 + A * B) ** degree,
         ),
+        Mistake(
+            "left the transpose out of np.dot",
+            "`np.dot(A, B)` pairs the rows of `A` with the columns of `B`. To meet its rows, "
+            "transpose `B`.",
+            lambda A, B, degree: (1 + np.dot(A, B)) ** degree,
+        ),
     ],
 )
 
@@ -198,6 +204,13 @@ def _histograms(rng: Generator) -> Iterator[tuple]:
     yield np.array([[5.0, 3.0, 2.0]]), np.array([[1.0, 4.0, 5.0], [5.0, 3.0, 2.0]])
     for a, b, n in SHAPES:
         yield np.abs(numbers(rng, a, n, scale=3)), np.abs(numbers(rng, b, n, scale=3))
+
+
+def _square_loops(A: Matrix, B: Matrix) -> Matrix:
+    overlaps = np.zeros((len(A), len(B)))
+    for i, j in np.ndindex(len(A), len(A)):
+        overlaps[i, j] = np.minimum(A[i], B[j]).sum()
+    return overlaps
 
 
 intersection = Exercise(
@@ -240,6 +253,11 @@ intersection = Exercise(
             "returned one flat list",
             "The overlaps are right, in one long list. Give each row of `A` a row of its own.",
             lambda A, B: np.minimum(A[:, None], B).sum(axis=2).ravel(),
+        ),
+        Mistake(
+            "ran both loops over A",
+            "Both of your loops count the rows of `A`. The inner one must count those of `B`.",
+            _square_loops,
         ),
     ],
 )
@@ -293,6 +311,12 @@ lowest_eigenvalue = Exercise(
             "You hand the kernel `X.T`. It compares rows with rows, so both of its matrices need "
             "a row for each example.",
             lambda kernel, X: np.linalg.eigvalsh(kernel(X, X.T)).min(),
+        ),
+        Mistake(
+            "returned the position",
+            "You always return 0. Is it `argmin`, which gives the lowest eigenvalue's position, "
+            "where `min` belongs?",
+            lambda kernel, X: np.linalg.eigvalsh(kernel(X, X)).argmin(),
         ),
     ],
 )

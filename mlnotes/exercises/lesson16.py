@@ -100,6 +100,11 @@ move = Exercise(
     also_right=_each(_mean),
     mistakes=[
         Mistake(
+            "returned the old centroids",
+            "No centroid has moved. Store each mean in a new array, and return that one.",
+            lambda X, labels, centroids: centroids,
+        ),
+        Mistake(
             "averaged an empty cluster",
             "A cluster has no examples, and the mean of nothing is NaN. Leave its centroid alone.",
             _each(_mean, lambda old: np.nan),
@@ -190,6 +195,12 @@ distortion = Exercise(
             "Subtract `centroids[labels]` from `X`, which pairs row with row.",
             lambda X, labels, centroids: squared_distances(X, centroids[labels]).mean(),
         ),
+        Mistake(
+            "squared after summing",
+            "You add up an example's differences and then square, so +3 and −3 cancel. Square "
+            "each one first.",
+            lambda X, labels, centroids: np.mean((X - centroids[labels]).sum(axis=1) ** 2),
+        ),
     ],
 )
 
@@ -207,6 +218,12 @@ def _recursive(X: Matrix, centroids: Matrix, steps: int) -> tuple:
     if steps <= 0:
         return centroids, labels
     return _recursive(X, kmeans.move(X, labels, centroids), steps - 1)
+
+
+def _swapped(X: Matrix, centroids: Matrix, steps: int) -> tuple:
+    for _ in range(steps):
+        centroids = kmeans.move(X, centroids, kmeans.assign(X, centroids))
+    return centroids, kmeans.assign(X, centroids)
 
 
 lloyd = Exercise(
@@ -260,6 +277,11 @@ lloyd = Exercise(
             "next step, and return the last.",
             lambda X, start, steps: _recursive(X, start, 0),
         ),
+        Mistake(
+            "swapped the arguments of move",
+            "`move` takes `X`, then the labels, and the centroids last.",
+            _swapped,
+        ),
     ],
 )
 
@@ -286,6 +308,13 @@ def _pick(choose: Callable) -> Callable:
         return runs[choose([kmeans.distortion(X, run[1], run[0]) for run in runs])]
 
     return best
+
+
+def _by_start(X: Matrix, starts: Sequence[Matrix], steps: int) -> tuple:
+    best = min(
+        starts, key=lambda start: kmeans.distortion(X, _recursive(X, start, steps)[1], start)
+    )
+    return _recursive(X, best, steps)
 
 
 best_start = Exercise(
@@ -340,6 +369,12 @@ best_start = Exercise(
             "`lloyd` returns the centroids first, but `distortion` takes the labels first. One of "
             "your lines has them the other way round.",
             lambda X, starts, steps: kmeans.distortion(X, *_recursive(X, starts[0], steps)),
+        ),
+        Mistake(
+            "scored the start",
+            "You judge each run by the centroids that it began with. Judge it by those that it "
+            "ends with.",
+            _by_start,
         ),
     ],
 )
