@@ -57,6 +57,8 @@ def verdict(id, body, **names):
         ("linear.cost", "J = 0\nfor e in y:\n  J = e\nreturn J", "overwrote a running total"),
         ("linear.cost", "for len in y:\n  len(y)", "hid a function behind a variable"),
         ("linear.cost", "return theta - y", "combined arrays of different lengths"),
+        ("optimize.step", "new = theta - slope\nreturn theta", "returned an argument unchanged"),
+        ("optimize.step", "slope * rate\nreturn theta - 2 * slope", "threw a result away"),
         ("linear.cost", f"print({COST})", "printed instead of returning"),
         ("linear.cost", "return np.sum((X @ theta - y) ** 2) / 2", "summed instead of averaging"),
         ("linear.cost", f"return {COST} / len(y)", "divided by m once too often"),

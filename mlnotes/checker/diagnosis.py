@@ -20,11 +20,18 @@ def diagnose(c: Comparison) -> tuple[str | None, str]:
             return name, said
     if c.outcome.error:
         return _raised(c.exercise, c.ran, c.outcome.error)
-    if found := _returned_nothing(c) or _outside(c.ran) or faults.wrong_order(c.trial):
+    if found := (
+        _returned_nothing(c)
+        or _outside(c.ran)
+        or faults.unchanged(c.trials)
+        or faults.wrong_order(c.trial)
+    ):
         return found
     if found := faults.wrong_shape(c.trial, c.trials) or faults.bad_numbers(c.trial):
         near = _near_miss(c)
-        return (found[0], f"{found[1]} {near[1]}") if near else found
+        return (
+            (found[0], f"{found[1].partition('. ')[0].rstrip('.')}. {near[1]}") if near else found
+        )
     arithmetic = None if c.exercise.fault else _arithmetic(c.trials)
     if arithmetic and arithmetic[0] != faults.ANY_SCALE:
         return arithmetic
@@ -120,7 +127,7 @@ def _two_slips(c: Comparison) -> Finding:
             [t._replace(expected=w.result) for t, w in zip(c.trials, wrong)]
         )
         if found and found[0] not in (faults.ANY_SCALE, faults.SIGN):
-            more = "There is a second slip too: check what you divide by."
+            more = "Check what you divide by, too."
             return mistake.name, f"{mistake.message} {more}"
     return None
 

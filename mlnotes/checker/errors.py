@@ -130,8 +130,8 @@ KNOWN = [
     (
         r"^UnboundLocalError.*'(\w+)'",
         "used a variable before setting it",
-        "`{0}` is used before your function gives it a value. A name that is set anywhere in a "
-        "function hides any variable or function of that name outside.",
+        "`{0}` is used before your function gives it a value. Is it set only under an `if` that "
+        "never came true? Or does it hide a variable or function of the same name outside?",
     ),
     (
         r"^NameError: name '(\w+)'",

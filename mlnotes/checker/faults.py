@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes.checker.values import Misfit, close, conform, describe, flat, is_numeric, same
+from mlnotes.checker.wire import plain
 
 Finding = tuple[str | None, str] | None
 TOLERANCE = 1e-5
@@ -19,6 +20,17 @@ class Trial(NamedTuple):
     arguments: dict[str, Any]
     got: Any
     expected: Any
+
+
+def unchanged(trials: list[Trial]) -> Finding:
+    for name in trials[0].arguments:
+        given = [plain(trial.arguments[name]) for trial in trials]
+        if all(same(trial.got, value, TOLERANCE) for trial, value in zip(trials, given)):
+            return "returned an argument unchanged", (
+                f"You return `{name}` just as it came in. Do you store the result of your work, "
+                "and is that what you return?"
+            )
+    return None
 
 
 def wrong_order(trial: Trial) -> Finding:

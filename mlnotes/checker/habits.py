@@ -1,6 +1,7 @@
 """Slips that show in an answer's code. They are mentioned only when its results are wrong."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 MESSAGES = {
@@ -8,6 +9,10 @@ MESSAGES = {
     "hid a function behind a variable": (
         "A variable of yours has the name of a function that you call, and hides it. Rename the "
         "variable."
+    ),
+    "threw a result away": (
+        "One of your lines works something out and throws it away. `np.append`, `.reshape` and "
+        "their like leave an array as it is, and return a new one: store that with `=`."
     ),
     "returned inside the loop": (
         "Your `return` is inside the loop, so the function ends in the first round. Move it out, "
@@ -22,7 +27,9 @@ MESSAGES = {
         "to it instead."
     ),
 }
-CARET, HIDDEN, RETURNED, RESET, OVERWRITTEN = MESSAGES
+CARET, HIDDEN, DISCARDED, RETURNED, RESET, OVERWRITTEN = MESSAGES
+
+PURE = r"(np\.(append|delete|insert|sort|.stack|concatenate)|sorted|\w+\.(reshape|astype|lower))\("
 
 
 def _names(nodes: list, context: type) -> set[str]:
@@ -46,6 +53,9 @@ def habits(definition: ast.FunctionDef) -> Iterator[str]:
     called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
     if called & _names([n.target for n in nodes if isinstance(n, ast.For)], ast.Store):
         yield HIDDEN
+    alone = [node.value for node in nodes if isinstance(node, ast.Expr)]
+    if any(isinstance(n, ast.BinOp) or re.match(PURE, ast.unparse(n)) for n in alone):
+        yield DISCARDED
     if any(isinstance(n, ast.For) and isinstance(n.body[-1], ast.Return) for n in nodes):
         yield RETURNED
     for i, loop in enumerate(definition.body):

@@ -45,6 +45,12 @@ def _short(node: ast.AST) -> str:
     return f"`{text}`" if len(text) <= 16 else "a longer expression"
 
 
+def _term(sign: str, term: ast.expr, is_last: bool) -> str:
+    text = ast.unparse(term)
+    text = "…" if len(text) > 16 else f"({text})" if isinstance(term, ast.BinOp) else text
+    return f"a `{sign} {text}` missing" if is_last else f"a `{text} {sign}` missing"
+
+
 def _changes(node: Any, names: list[str]) -> Iterator[Change]:
     """What a beginner might write in this node's place."""
     sign = SIGN_OF.get(type(node), "")
@@ -64,7 +70,7 @@ def _changes(node: Any, names: list[str]) -> Iterator[Change]:
         case ast.BinOp(left, operator, right):
             sign = SIGN_OF.get(type(operator), "")
             for kept, lost in [(left, right), (right, left)]:
-                yield kept, "left out a term", f"one `{sign}` left out, along with {_short(lost)}"
+                yield kept, "left out a term", _term(sign, lost, kept is left)
             if sign in ("-", "/", "@"):
                 swapped = ast.BinOp(right, operator, left)
                 yield swapped, "swapped two operands", f"the two sides of a `{sign}` swapped"
@@ -82,6 +88,11 @@ def _changes(node: Any, names: list[str]) -> Iterator[Change]:
             yield ast.Slice(), "left out a slice", f"everything taken where {_short(node)} belongs"
         case ast.Call(function, [argument], []) if ast.unparse(function) not in ("len", "range"):
             yield argument, "left out a step", f"a call of {_short(function)} left out"
+        case ast.Call(function, [_, _, *_] as arguments, keywords):
+            for i in range(len(arguments) - 1):
+                mixed = [*arguments[:i], arguments[i + 1], arguments[i], *arguments[i + 2 :]]
+                said = f"two arguments of {_short(function)} swapped"
+                yield ast.Call(function, mixed, keywords), "swapped two arguments", said
         case ast.IfExp(_, body, otherwise):
             for kept in (body, otherwise):
                 yield kept, "left out a special case", "one of two cases treated like the other"
