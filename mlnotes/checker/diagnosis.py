@@ -13,19 +13,14 @@ from mlnotes.exercises.spec import Exercise, Mistake
 
 def diagnose(c: Comparison) -> tuple[str | None, str]:
     """The name of the mistake in a failing answer, if it has one, and a message."""
-    if found := _known(c):
+    if found := _known(c) or _returned_nothing(c):
         return found
     for name, said in habits.MESSAGES.items():
         if name in c.ran.habits and (not c.outcome.error or name == habits.HIDDEN):
             return name, said
     if c.outcome.error:
         return _raised(c.exercise, c.ran, c.outcome.error)
-    if found := (
-        _returned_nothing(c)
-        or _outside(c.ran)
-        or faults.unchanged(c.trials)
-        or faults.wrong_order(c.trial)
-    ):
+    if found := (_outside(c.ran) or faults.unchanged(c.trials) or faults.wrong_order(c.trial)):
         return found
     if found := faults.wrong_shape(c.trial, c.trials) or faults.bad_numbers(c.trial):
         near = _near_miss(c)
@@ -72,7 +67,7 @@ def _near_miss(c: Comparison) -> Finding:
 
 
 def _returned_nothing(c: Comparison) -> Finding:
-    if c.trial.got is not None:
+    if c.outcome.error or c.trial.got is not None:
         return None
     if any(other.got is not None for other in c.trials):
         return "left out a return on one path", (
