@@ -11,8 +11,8 @@ FEW_FEATURES = 8  # up to here, subtracting pair by pair is as fast as a matrix 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     """The squared distance from each row of A to each row of B, to about nine digits.
 
-    The product in `matrices.squared_distances` cancels when two points are much closer to each
-    other than to the origin. So move the origin in among the points, and redo what is left.
+    A product like that in `matrices.squared_distances` cancels when two points are much closer to
+    each other than to the origin. So move the origin in among the points, and redo what is left.
     """
     A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1]:

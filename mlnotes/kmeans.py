@@ -99,7 +99,8 @@ def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
         moved = np.divide(totals[:, :n], counts, out=centroids.copy(), where=counts > 0)
         shifts, centroids = np.linalg.norm(moved - centroids, axis=1), moved
         # A label cannot change until the centroids' moves have used up its lead over the next.
-        leads -= (shifts + (shifts * ~np.eye(k, dtype=bool)).max(axis=1)).take(labels)
+        second, first = np.sort(np.append(shifts, 0))[-2:]
+        leads -= (shifts + np.where(shifts == first, second, first)).take(labels)
         unsure = np.flatnonzero(leads <= 0)
         found, leads[unsure] = _nearest(X, unsure, centroids)
         changed = np.flatnonzero(found != labels.take(unsure))

@@ -12,7 +12,7 @@ from mlnotes.arrays import ConvergenceError, Matrix, Vector
 
 TOLERANCE = 1e-3  # in units of score, where the margin is 1; libsvm's default too
 MAX_ROUNDS = 500
-MANY = 1000  # examples, from which a head start pays
+MANY = 500  # examples, from which a head start pays
 
 
 def solve(K: Matrix, signs: Vector, C: float) -> tuple[Vector, float]:
