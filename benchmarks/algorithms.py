@@ -36,6 +36,8 @@ also means fewer steps, not faster ones.
 - scikit-learn's k-means stops when the centroids barely move. Ours goes on until no label \
 changes, so on the colors it is given the peer's number of rounds, for equal inertia. The row \
 "to the end" shows it without that cap.
+- On the pictures, both of scikit-learn's settings approximate the components at random. Ours are \
+exact.
 - Rows marked † are known weak spots beyond the eleven jobs, and are left out of the means."""
 
 
@@ -72,13 +74,15 @@ def megabytes(run: Callable) -> float:
 
 
 def measure(name: str, race: Race) -> Row:
+    with threadpool_limits(1):  # first, so that it warms the libraries and the memory up
+        peaks = [megabytes(run) for run in race.runs[:2]]
     one_thread, results = seconds(race.runs, 1)
     all_threads, _ = seconds(race.runs, joblib.cpu_count())
     return Row(
         f"{name}, {race.shape[0]:,} × {race.shape[1]:,}",
         race.setting,
         f"{race.measure} {' / '.join(f'{race.quality(result):.6g}' for result in results)}",
-        [megabytes(run) for run in race.runs[:2]],
+        peaks,
         one_thread,
         all_threads,
     )
