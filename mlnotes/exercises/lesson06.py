@@ -166,6 +166,17 @@ propagate = Exercise(
                 and len(w) not in (1, len(y))
             ),
         ),
+        Mistake(
+            "negated only one term",
+            "The slopes are right, but the cost's two terms have opposite signs. The minus covers "
+            "both.",
+            partial(_but, 0, lambda h, X, y: np.mean(-y * np.log(h) + (1 - y) * np.log(1 - h))),
+        ),
+        Mistake(
+            "averaged only the first term",
+            "The −1/m reaches only the first term of your cost. Put both terms in parentheses.",
+            partial(_but, 0, lambda h, X, y: -np.mean(y * np.log(h)) + (1 - y) @ np.log(1 - h)),
+        ),
     ],
 )
 
@@ -311,6 +322,12 @@ train = Exercise(
             "Your `w` always has 12,288 zeros. Take its length from the shape of `X`.",
             partial(_train, slip="cats"),
         ),
+        Mistake(
+            "started w as a single number",
+            "Your `w` starts as a single 0, which `propagate` cannot use. It needs an array, with "
+            "a zero for each column of `X`.",
+            lambda X, y, rate, steps, enough: X @ 0,
+        ),
     ],
 )
 
@@ -363,6 +380,12 @@ predict = Exercise(
             "Every row gets a 1, as every probability is above 0. That threshold is for the score.",
             lambda w, b, X: sigmoid(X @ w + b) >= 0,
         ),
+        Mistake(
+            "cut the probabilities down to 0",
+            "Every row gets a 0. `.astype(int)` on a probability drops the fraction, even of "
+            "0.99: compare with 0.5 first.",
+            lambda w, b, X: sigmoid(X @ w + b).astype(int),
+        ),
     ],
 )
 
@@ -414,6 +437,13 @@ find_mistakes = Exercise(
             "`np.where(mask)` wraps its row numbers in a tuple. Take `[0]` of it, or use "
             "`np.flatnonzero`.",
             lambda y, p: (np.where(y > p), np.where(y < p)),
+        ),
+        Mistake(
+            "joined the masks without & and parentheses",
+            "Python is asked for one yes or no from a whole array. Join two masks with `&`, not "
+            "`and`, and give each comparison its own parentheses: without them, `&` goes before "
+            "`==`.",
+            lambda y, p: np.flatnonzero(y == 1 & p == 0),
         ),
     ],
 )
@@ -469,6 +499,12 @@ weight_picture = Exercise(
             "divided each weight by its own size",
             "Each weight is divided by its own size. `s` is one number: the largest of the sizes.",
             lambda w, height, width: (0.5 + w / (2 * np.abs(w))).reshape(height, width, 3),
+        ),
+        Mistake(
+            "reshaped the divisor",
+            "`.reshape` acts only on what stands right before it, and here that is a single "
+            "number. Put the whole formula in parentheses, or reshape `w`.",
+            lambda w, height, width: 0.5 + w / (2 * np.abs(w).max()).reshape(height, width, 3),
         ),
     ],
 )

@@ -179,6 +179,13 @@ def _rows_set(y: Vector, classes: int) -> Matrix:
     return Y
 
 
+def _labels_as_rows(y: Vector, classes: int) -> Matrix:
+    Y = np.zeros((len(y), classes))
+    for i in y:
+        Y[i, y[i]] = 1
+    return Y
+
+
 one_hot = Exercise(
     multiclass.one_hot,
     cases=_labelings,
@@ -206,9 +213,9 @@ one_hot = Exercise(
             lambda y, classes: np.eye(classes)[y - 1],
         ),
         Mistake(
-            "set whole columns",
-            "Every row is the same: `Y[:, y] = 1` fills whole columns. Pair each row with its "
-            "own label.",
+            "made every row the same",
+            "Every row is the same. `Y[:, y] = 1` fills whole columns: pair each row with its own "
+            "label. `[[0] * classes] * m` holds one list many times: start from `np.zeros`.",
             _columns_set,
         ),
         Mistake(
@@ -221,6 +228,12 @@ one_hot = Exercise(
             "`Y[y] = 1` fills whole rows. A label picks the column, and its place in `y` picks "
             "the row.",
             _rows_set,
+        ),
+        Mistake(
+            "took the labels for row numbers",
+            "`for i in y` gives the labels, and you use them as row numbers. Loop over "
+            "`range(len(y))`.",
+            _labels_as_rows,
         ),
     ],
 )
@@ -236,6 +249,12 @@ def _all_classes(rng: Generator) -> Iterator[tuple]:
 
 def _summed(Theta: Matrix, X: Matrix, Y: Matrix) -> Matrix:
     return X.T @ (sigmoid(X @ Theta) - Y)
+
+
+def _one_bias_spared(Theta: Matrix, X: Matrix, Y: Matrix, lam: float) -> Matrix:
+    pull = Theta.copy()
+    pull[0, 0] = 0
+    return (_summed(Theta, X, Y) + lam * pull) / len(X)
 
 
 gradients = Exercise(
@@ -291,6 +310,17 @@ gradients = Exercise(
             "summed the errors instead of averaging",
             "The penalty's part is divided by m, but the product with the errors is not.",
             lambda Theta, X, Y, lam: _summed(Theta, X, Y) + lam / len(X) * _pull(Theta),
+        ),
+        Mistake(
+            "spared only one bias",
+            "Only class 0's bias goes free. Every class has one: spare the whole first row.",
+            _one_bias_spared,
+        ),
+        Mistake(
+            "added Theta[1:] to every row",
+            "`Theta[1:]` is one row shorter than the slopes, so the two do not line up. Add it to "
+            "every row but the first.",
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * Theta[1:]) / len(X),
         ),
     ],
 )
@@ -515,6 +545,12 @@ softmax = Exercise(
             "divided by the sum of the scores",
             "You divide by the sum of the scores. Take `np.exp` first, and add up those powers.",
             lambda Z: np.exp(_lowered(Z)) / _lowered(Z).sum(axis=1, keepdims=True),
+        ),
+        Mistake(
+            "subtracted the maximum after np.exp",
+            "You subtract the largest score from the powers. Subtract it from the scores, inside "
+            "`np.exp`.",
+            lambda Z: _shares(np.exp(Z) - Z.max(axis=1, keepdims=True)),
         ),
     ],
 )

@@ -88,6 +88,12 @@ epoch = Exercise(
             "`@` gives.",
             lambda *given: _misled(lambda theta, x, target: (x * theta - target) * x, *given)[-1],
         ),
+        Mistake(
+            "used @ on one example's error",
+            "One example's error is a single number, which `@` cannot take. Multiply the row by "
+            "it with `*`. `linear.gradient` uses `@` too, so it needs a matrix, not a single row.",
+            lambda theta, X, y, rate: linear.gradient(theta, X[0], y[0]),
+        ),
     ],
 )
 
@@ -219,6 +225,11 @@ block_means = Exercise(
             "`reshape` needs blocks that are all equally long, and the last may be shorter. Take "
             "a slice for each.",
             lambda values, size: values.reshape(-1, size).mean(axis=1),
+        ),
+        Mistake(
+            "started a block every 2 values",
+            "Your blocks always start 2 apart, as in the example. Move on by `size`.",
+            lambda values, size: [values[i : i + size].mean() for i in range(0, len(values), 2)],
         ),
     ],
 )
@@ -412,6 +423,12 @@ minibatch_descent = Exercise(
                 [theta]
                 + [theta - s(t) * g(theta, X[rows], y[rows]) for t, rows in enumerate(batches)]
             ),
+        ),
+        Mistake(
+            "picked rows by the step's number",
+            "`gradient` gets a single row in place of a batch. Do you index `X` with the step's "
+            "number? `enumerate` gives that number first, and then the batch's rows.",
+            lambda g, theta, X, y, batches, s: g(theta, X[0], y[0]),
         ),
     ],
 )

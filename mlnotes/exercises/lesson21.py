@@ -270,6 +270,12 @@ shard_bounds = Exercise(
             "You take the later of the two possible stops. A shard ends at whichever comes first.",
             lambda m, size: [(start, max(start + size, m)) for start in range(0, m, size)],
         ),
+        Mistake(
+            "dropped a last shard of one row",
+            "A last shard of a single row is missing. `range` already leaves its stop out, so let "
+            "the starts run to m, not m − 1.",
+            lambda m, size: [(start, min(start + size, m)) for start in range(0, m - 1, size)],
+        ),
     ],
 )
 
@@ -333,6 +339,13 @@ def _replaced(durations: Vector, workers: int, overhead: float) -> float:
     for duration in durations:
         loads[loads.argmin()] = duration
     return loads.max() + len(durations) * overhead
+
+
+def _indexed_by_load(durations: Vector, workers: int, overhead: float) -> float:
+    loads = [0] * workers
+    for duration in durations:
+        loads[min(loads)] += duration
+    return max(loads) + len(durations) * overhead
 
 
 job_time = Exercise(
@@ -401,6 +414,12 @@ job_time = Exercise(
             "replaced a worker's load",
             "Each shard replaces its worker's load. It should add to it.",
             _replaced,
+        ),
+        Mistake(
+            "took the smallest load for its place",
+            "You index the loads with `min`, which is the smallest load itself. You need its "
+            "place, which `np.argmin` gives.",
+            _indexed_by_load,
         ),
     ],
 )

@@ -143,8 +143,9 @@ held_out_predictions = Exercise(
             partial(_handed, lambda X, y, every: (X, every)),
         ),
         Mistake(
-            "deleted from X without an axis",
-            "The method gets a flat array. Without `axis=0`, `np.delete` flattens a matrix.",
+            "handed the method a flat array",
+            "The method gets a flat array where it needs rows of `X`. Do you pass the row numbers "
+            "themselves? Or use `np.delete` on `X` without `axis=0`, which flattens it?",
             partial(_handed, lambda X, y, every: (X.ravel(), y)),
         ),
     ],
@@ -170,6 +171,11 @@ def _colors(image: Array, k: int) -> Vector:
 def _wrapped(image: Array, k: int) -> Vector:
     steps = image.reshape(-1, 3) // (256 // k) if k > 1 else 0 * image.reshape(-1, 3)
     return np.bincount(steps @ np.array([k * k, k, 1], np.uint8), minlength=k**3) / len(steps)
+
+
+def _rows_as_channels(image: Array, k: int) -> Vector:
+    steps = image.astype(int) * k // 256
+    return _shares(np.dstack([steps[0], steps[1], steps[2]]), [k * k, k, 1], k**3)
 
 
 color_histogram = Exercise(
@@ -238,6 +244,24 @@ color_histogram = Exercise(
                 np.array_equal(got, _shares(image // width, [k * k, k, 1], k**3))
                 for width in (255 // k, 255 / k)
             ),
+        ),
+        Mistake(
+            "divided by the picture's height",
+            "You divide by the number of rows, which is all that `len` counts. Divide by the "
+            "number of pixels.",
+            lambda image, k: _colors(image, k) * image.shape[1],
+        ),
+        Mistake(
+            "fixed a level's width at 128",
+            "Your levels are always 128 values wide, which suits only 2 of them. Work the width "
+            "out from `levels`.",
+            lambda image, k: _shares(image // 128, [k * k, k, 1], k**3),
+        ),
+        Mistake(
+            "took rows for channels",
+            "You take the picture's first three rows for red, green and blue. The color is the "
+            "last axis: red is `[:, :, 0]`.",
+            _rows_as_channels,
         ),
     ],
 )
@@ -321,6 +345,13 @@ edges = Exercise(
             "folded the angle before converting it",
             "You take `% 180` of the radians. Convert to degrees first.",
             partial(_polar, turn=lambda dx, dy: np.degrees(np.arctan2(dy, dx) % 180)),
+        ),
+        Mistake(
+            "cut slices of the wrong size",
+            "Your matrices are not the size of the inner pixels. Each neighbor's slice must drop "
+            "two rows and two columns: `2:` or `:-2` on one axis, and `1:-1` on the other.",
+            lambda gray: _polar(np.pad(gray, 1)),
+            spot=lambda got, gray: np.ndim(got[0]) == 2 and np.shape(got[0]) != gray[2:, 2:].shape,
         ),
     ],
 )
@@ -475,6 +506,12 @@ with_flips = Exercise(
             "doubled the labels' values",
             "On arrays, `+` and `*` do arithmetic, so a label of 1 became 2. Join them end to end.",
             lambda images, y: (_flipped(2, images, y)[0], y + y),
+        ),
+        Mistake(
+            "reversed the pictures and their labels",
+            "Your copies are not mirrored: `images[::-1]` only reverses the order of the "
+            "pictures. Reverse the columns, and keep the labels in their order.",
+            lambda images, y: (_flipped(0, images, y)[0], np.append(y, y[::-1])),
         ),
     ],
 )
