@@ -28,7 +28,7 @@ if __name__ == "__main__":
                 rate.press("ArrowRight")
             shown.page.wait_for_timeout(400)
             frames.append(Image.open(io.BytesIO(lab.screenshot())).convert("RGB"))
-        palette = frames[-4].quantize(64, Image.Quantize.MAXCOVERAGE)
+        palette = frames[-4].quantize(255, Image.Quantize.MAXCOVERAGE)
         first, *rest = (
             frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
         )
