@@ -14,11 +14,11 @@ dependencies:
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - nbformat>=5.10
-  - numpy>=2.0
+  - numpy>=2.2
   - pillow>=11.1
   - pillow-heif>=0.22
   - pooch>=1.8.2
-  - psutil>=5.9
+  - psutil>=6.0
   - requests>=2.32
   - scikit-learn>=1.6
   - scipy>=1.14

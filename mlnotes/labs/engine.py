@@ -154,6 +154,14 @@ class Lab:
             if lab is not self:
                 lab._playing.value = False
 
+    def _on_change(self, _: Any) -> None:
+        if not self._holding:
+            self.set()
+
+    def _on_clock(self, _: Any) -> None:
+        if self._playing.value:
+            self.tick()
+
     def _on_play(self, change: Any) -> None:
         self._playing.description, self._playing.icon = (
             ("Pause", "pause") if change.new else ("Play", "play")
@@ -174,15 +182,15 @@ class Lab:
         for name, control in self.controls.items():
             stops = [preset[name] for preset in self.presets.values() if name in preset]
             widget = control.widget(stops) if isinstance(control, Slider) else control.widget()
-            widget.observe(lambda _: self._holding or self.set(), "value")
+            widget.observe(self._on_change, "value")
             self.widgets[name] = widget
         # The browser keeps the time. It holds a tick back while the kernel is busy with the last,
         # so no backlog builds up, and the lab stops when its page closes.
         self._clock = ipywidgets.Play(
             interval=FRAME_MILLISECONDS, max=10**9, layout={"display": "none"}
         )
-        self._clock.observe(lambda _: self._playing.value and self.tick(), "value")
-        self._playing = ipywidgets.ToggleButton(
+        self._clock.observe(self._on_clock, "value")
+        self._playing: Any = ipywidgets.ToggleButton(
             description="Play", icon="play", button_style="primary", layout={"width": "90px"}
         )
         self._playing.observe(self._on_play, "value")

@@ -6,6 +6,7 @@ import io
 from typing import Any, NamedTuple
 
 import matplotlib
+from cycler import cycler
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ matplotlib.rcParams.update(
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.edgecolor": GRAY,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=CLASSES),
+        "axes.prop_cycle": cycler(color=CLASSES),
         "legend.fontsize": 9,
         "legend.edgecolor": PALE,
         "lines.linewidth": 1.8,
