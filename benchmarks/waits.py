@@ -34,17 +34,10 @@ def cell_times(notebook: nbformat.NotebookNode) -> list[tuple[str, float]]:
     return times
 
 
-def first_cell(source: str) -> tuple[float, float]:
-    """How much longer than the bare imports its own imports take, and the whole of it."""
-    imports = "\n".join(line for line in source.splitlines() if line.startswith(("import", "from")))
-    extras = []
-    for _ in range(REPEATS):
-        ours, bare = (
-            [seconds for _, seconds in cell_times(new_notebook(cells=[*map(new_code_cell, cells)]))]
-            for cells in ([imports, source], [IMPORTS])
-        )
-        extras.append((ours[0] - bare[0], sum(ours) - bare[0]))
-    return tuple(map(median, zip(*extras)))
+def opening(*sources: str) -> list[float]:
+    """The seconds that each of these cells takes, at the start of a new kernel."""
+    runs = [cell_times(new_notebook(cells=[*map(new_code_cell, sources)])) for _ in range(REPEATS)]
+    return [median(seconds for _, seconds in cell) for cell in zip(*runs)]
 
 
 def with_wrong_answers(lesson: int) -> nbformat.NotebookNode:
@@ -69,11 +62,14 @@ def command(*arguments: str | Path) -> float:
 
 def report() -> str:
     rows, verdicts, total = [], [], 0.0
+    (bare,) = opening(IMPORTS)
     for lesson in exercises.lessons():
         times = cell_times(with_wrong_answers(lesson))
         checks = [seconds for source, seconds in times if EXERCISE.match(source)]
         whole = sum(seconds for source, seconds in times if "def wrong" not in source)
-        imports, first = first_cell(times[0][0])
+        lines = [line for line in times[0][0].splitlines() if line.startswith(("import", "from"))]
+        imports, rest = opening("\n".join(lines), times[0][0])
+        imports, first = imports - bare, imports + rest - bare
         limit = 10 if lesson <= 6 else 20 if lesson <= 20 else 40
         verdicts += checks
         total += whole

@@ -1,6 +1,5 @@
 """The commands and examples in the manual, run as written."""
 
-import os
 import re
 import shlex
 import shutil
@@ -32,7 +31,7 @@ def commands(page):
 def type_in(command, folder):
     program, *arguments = shlex.split(command)
     words = [sys.executable, *(["-m", program] if program != "python" else []), *arguments]
-    options = {"cwd": folder, "env": os.environ | {"PYTEST_ADDOPTS": ""}, "encoding": "utf-8"}
+    options = {"cwd": folder, "encoding": "utf-8"}
     if command == "mlnotes start":
         with subprocess.Popen([*words, "--no-browser"], stdout=subprocess.PIPE, **options) as lab:
             started = any("token=" in line for line in lab.stdout)
