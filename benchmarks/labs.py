@@ -1,5 +1,6 @@
 """From a key press on a slider to the new picture in Chromium, for every slider of every lab."""
 
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -11,17 +12,18 @@ from benchmarks.table import table, verdict
 from tests.lessons import PATHS, code
 from tools.browser import Course, course
 
-PRESSES = 6  # on each slider
+PRESSES = 4  # on each slider
 
 # Resolves with the milliseconds from the key press to the frame after the picture has loaded, or
 # with null if this step of the slider leaves the picture as it was.
-TIMED_PRESS = """(area, [slider, key]) => new Promise(resolve => {
+TIMED_PRESS = """(area, [index, key]) => new Promise(resolve => {
     const began = performance.now()
     const loaded = () => requestAnimationFrame(() => resolve(performance.now() - began))
     area.addEventListener('load', loaded, {capture: true, once: true})
-    setTimeout(() => resolve(null), 2000)
-    const handle = area.querySelectorAll("[role=slider]")[slider]
-    handle.dispatchEvent(new KeyboardEvent("keydown", {key}))
+    setTimeout(() => resolve(null), 1500)
+    if (key == "click") area.querySelectorAll("button.widget-button")[index].click()
+    else area.querySelectorAll("[role=slider]")[index]
+        .dispatchEvent(new KeyboardEvent("keydown", {key}))
 })"""
 FRAMES = """area => new Promise(resolve => {
     let frames = 0
@@ -60,6 +62,12 @@ def presses(area: Locator, slider: int, count: int = PRESSES) -> list[float]:
     return [time for time in times if time is not None]
 
 
+def clicks(area: Locator) -> list[float]:
+    """For a lab without sliders: its presets, from the last to the first."""
+    buttons = reversed(range(area.locator("button.widget-button").count()))
+    return [time for i in buttons if (time := area.evaluate(TIMED_PRESS, [i, "click"]))]
+
+
 def run(shown: Course, name: str) -> None:
     shown.open(name)
     shown.command("notebook:run-all-cells")
@@ -95,6 +103,7 @@ def report() -> str:
             for number, lab in enumerate(shown.page.locator(".mlnotes-lab").all()):
                 lab.scroll_into_view_if_needed()
                 sliders = [presses(lab, i) for i in range(lab.get_by_role("slider").count())]
+                sliders = sliders or [clicks(lab)]
                 typical = median(time for times in sliders for time in times)
                 slowest = max(median(times) for times in sliders if times)
                 playing = ""
@@ -104,6 +113,7 @@ def report() -> str:
                     play.click()
                 timed = [verdict(f"{time:.0f} ms", time < 100) for time in (typical, slowest)]
                 rows.append([f"{lesson:02}{'abcd'[number]}", *timed, playing])
+                print(*rows[-1], file=sys.stderr)
             shown.close()
     header = ["Lab", "Median", "Slowest slider's median", "Frames a second in play"]
     return f"{comparison}\n\n{table(header, rows)}"

@@ -98,7 +98,7 @@ def report() -> str:
         [
             table(
                 ["Wait", "Time", "Target"],
-                [[what, verdict(f"{s:.2g} s", s < goal), f"{goal} s"] for what, s, goal in summary],
+                [[what, verdict(f"{s:.3g} s", s < goal), f"{goal} s"] for what, s, goal in summary],
             ),
             table(
                 [

@@ -2,9 +2,9 @@
 
 import difflib
 import pkgutil
-from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 from mlnotes.exercises.spec import Exercise
 
@@ -16,9 +16,12 @@ def _numbers() -> list[int]:
     return sorted(int(name.removeprefix("lesson")) for name in names if name.startswith("lesson"))
 
 
-def _all() -> Iterator[Exercise]:
-    for number in _numbers():
-        yield from lesson(number)
+def _likeliest(id: str) -> list[int]:
+    """The lessons, with those first whose file has an entry that begins with the id."""
+    files = {n: Path(__file__).with_name(f"lesson{n:02}.py") for n in _numbers()}
+    return sorted(
+        files, key=lambda n: f"Exercise(\n    {id},".encode() not in files[n].read_bytes()
+    )
 
 
 @cache
@@ -39,16 +42,17 @@ def lessons() -> dict[int, list[Exercise]]:
 @cache
 def catalog() -> dict[str, Exercise]:
     """Every exercise by its id, in the course's order."""
-    return {exercise.id: exercise for exercise in _all()}
+    return {exercise.id: exercise for found in lessons().values() for exercise in found}
 
 
 @cache
 def find(id: str) -> Exercise:
     """The exercise with this id. For a mistyped id, the error names the nearest."""
     wanted = id.strip().lower()
-    for exercise in _all():
-        if exercise.id.lower() == wanted:
-            return exercise
+    for number in _likeliest(wanted):  # loading every lesson would hold up the first verdict
+        for exercise in lesson(number):
+            if exercise.id.lower() == wanted:
+                return exercise
     nearest = [known for known, exercise in catalog().items() if exercise.name == wanted]
     nearest = nearest or difflib.get_close_matches(wanted, catalog(), n=1, cutoff=0)
     raise ValueError(f"There is no exercise {id!r}. Did you mean {' or '.join(nearest)}?")
