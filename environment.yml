@@ -23,6 +23,7 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.14
   - snowballstemmer>=2.2
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:

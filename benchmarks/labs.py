@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import median
 
@@ -94,11 +95,11 @@ def against_interact(shown: Course, folder: Path) -> str:
     return table(["Lesson 03's lab", "`interact`, same figure", "Ratio"], [row])
 
 
-def report() -> str:
+def report(lessons: Iterable[int] = range(1, 23)) -> str:
     rows = []
     with tempfile.TemporaryDirectory() as folder, course(Path(folder)) as shown:
         comparison = against_interact(shown, Path(folder))
-        for lesson in sorted(PATHS.keys() - {0}):
+        for lesson in lessons:
             run(shown, PATHS[lesson].name)
             for number, lab in enumerate(shown.page.locator(".mlnotes-lab").all()):
                 lab.scroll_into_view_if_needed()

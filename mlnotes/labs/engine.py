@@ -12,6 +12,7 @@ import ipywidgets
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from threadpoolctl import ThreadpoolController
 from traitlets import Unicode
 
 from mlnotes.labs.controls import Control, Slider
@@ -57,6 +58,7 @@ class Lab:
         self.caption = ""
         self.error: Exception | None = None
         self._lock = threading.RLock()  # JupyterLab sends widget events on a thread of their own
+        self._blas = ThreadpoolController()
         self._holding = False
         self._background = None
         self._build()
@@ -90,7 +92,11 @@ class Lab:
 
     def act(self, action: Action) -> bool:
         """Carry out an action and repaint. False if it has finished or failed."""
-        with self._lock, np.errstate(all="ignore"):  # a diverging run is drawn, not warned of
+        with (
+            self._lock,
+            np.errstate(all="ignore"),  # a diverging run is drawn, not warned of
+            self._blas.limit(limits=1),  # idle BLAS threads spin, and hold up the browser
+        ):
             self.error = None
             try:
                 if (changes := action(**self.values)) is None:
