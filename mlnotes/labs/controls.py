@@ -33,7 +33,7 @@ class Slider(NamedTuple):
             count = round(math.log10(self.high / self.low) / self.step) + 1
             grid = [float(f"{value:.2g}") for value in np.geomspace(self.low, self.high, count)]
             values = sorted({*grid[1:-1], self.low, self.high, self.value, *stops})
-            options = [(f"{value:.4g}", value) for value in values]
+            options = [(f"{v:,.0f}" if v >= 1000 else f"{v:.4g}", v) for v in values]
             return ipywidgets.SelectionSlider(
                 options=options, value=self.value, **_look(self.label)
             )
