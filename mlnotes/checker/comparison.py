@@ -5,12 +5,10 @@ from functools import cache
 from typing import Any
 
 from mlnotes.checker.faults import Trial
-from mlnotes.checker.running import attempt
+from mlnotes.checker.running import attempt, inputs
 from mlnotes.checker.values import Misfit, conform, same
 from mlnotes.checker.wire import Outcome, Run, plain
 from mlnotes.exercises.spec import Exercise, Function
-
-inputs = cache(Exercise.inputs)
 
 
 @cache

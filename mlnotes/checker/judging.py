@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 
 from mlnotes import exercises
-from mlnotes.checker.comparison import Comparison, conformed, inputs
+from mlnotes.checker.comparison import Comparison, conformed
 from mlnotes.checker.diagnosis import diagnose, side_effect
 from mlnotes.checker.faults import Trial
-from mlnotes.checker.running import run
+from mlnotes.checker.running import inputs, run
 from mlnotes.checker.values import close, is_numeric, show
 from mlnotes.checker.wire import Outcome, Run
 from mlnotes.exercises.spec import Exercise, Function

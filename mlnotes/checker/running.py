@@ -11,6 +11,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Iterator
+from functools import cache
 from types import FrameType, FunctionType
 from typing import Any, NoReturn
 
@@ -25,6 +26,8 @@ from mlnotes.exercises.spec import Exercise, Function
 MAX_PRINTED = 600  # characters kept from each case
 HIDDEN_LOOPS = ("apply_along_axis", "_vectorize_call")
 
+inputs = cache(Exercise.inputs)  # every call gets a copy, so one set serves them all
+
 
 def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
     """Call the answer on the exercise's cases. Only an interrupt escapes as an exception."""
@@ -33,7 +36,7 @@ def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
         written = FunctionType((lambda: None).__code__, {})
     if reading.is_untouched(written):
         return Run([], False, False, [], [], [])
-    namespace, cases = written.__globals__, exercise.inputs(seed)
+    namespace, cases = written.__globals__, inputs(exercise, seed)
     stand_ins: dict[str, Function] = {"input": _no_input, "exit": sys.exit, "quit": sys.exit}
     if not namespace.get("__name__", "").startswith("mlnotes."):
         others = exercises.lesson(exercise.lesson)
