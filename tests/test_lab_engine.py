@@ -40,6 +40,14 @@ def test_a_slider_repaints_and_leaves_no_trace(houses):
     assert Image.open(io.BytesIO(first)).size == (880, 310)
 
 
+def test_two_openings_of_a_lab_leave_each_other_alone(houses):
+    first, second = learning_rate(*houses), learning_rate(*houses)
+    opening = first.frame
+    second.preset("Diverging")
+    first.set()
+    assert first.frame == opening != second.frame
+
+
 def test_a_preset_paints_once(houses):
     lab = learning_rate(*houses)
     draw, calls = lab.draw, []

@@ -11,17 +11,19 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from mlnotes.paths import shipped
+from mlnotes.workbook.folder import shipped_lessons
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+# A stored widget would show an error until it is run. A picture is stored once, as HTML, which is
+# the one form whose alt text JupyterLab keeps.
+STORED = ("text/html", "text/plain")
 
 
 def chosen(numbers: list[str]) -> list[Path]:
-    lessons = sorted(shipped("notebooks").glob("*.ipynb"))
-    return [path for path in lessons if not numbers or int(path.name[:2]) in map(int, numbers)]
+    return [path for n, path in shipped_lessons().items() if not numbers or n in map(int, numbers)]
 
 
 def one_question_each(cell: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
@@ -48,11 +50,9 @@ def refresh(path: Path) -> None:
         cell.id = f"cell-{number}"
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
         for output in cell.get("outputs", []):
-            shown = output.get("data", {})
-            # A stored widget shows an error until it is run, and a picture is stored only once.
-            shown.pop("application/vnd.jupyter.widget-view+json", None)
-            if "image/png" in shown or "image/jpeg" in shown:
-                shown.pop("text/html", None)
+            if "data" in output:
+                output.data = {mime: output.data[mime] for mime in STORED if mime in output.data}
+                output.metadata = {}
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 

@@ -1,11 +1,43 @@
 """The controls that a lab can declare. Each makes a widget, and knows the values worth testing."""
 
+import html
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import ipywidgets
 import numpy as np
+
+# ipywidgets has no setting for these. It leaves a slider's handle without a name, has a log slider
+# announce its position and not its value, and lets JupyterLab take a menu's keys as commands.
+_MEND = """
+const box = this.closest(".widget-vbox")
+const mend = () => {
+    for (const slider of box.querySelectorAll(".widget-slider")) {
+        const [label, handle, readout] = ["label", "[role=slider]", ".widget-readout"]
+            .map(part => slider.querySelector(part))
+        handle.setAttribute("aria-label", label.textContent)
+        handle.setAttribute("aria-valuetext", readout.textContent)
+        readout.tabIndex = -1
+    }
+}
+mend()
+new MutationObserver(mend).observe(box, {childList: true, subtree: true})
+box.addEventListener("keydown", event => {
+    const held = event.shiftKey || event.ctrlKey || event.metaKey
+    if (event.target.matches("select") && !held) event.stopPropagation()
+})
+"""
+
+
+def accessibility() -> ipywidgets.HTML:
+    """An unseen widget that fits the controls in its VBox for screen readers and the keyboard.
+
+    The empty image fails to load, which runs the script. Unlike a script among a cell's outputs,
+    it runs for each view of the lab, and is not saved with them.
+    """
+    trigger = f'<img src="data:," alt="" onerror="{html.escape(_MEND)}">'
+    return ipywidgets.HTML(trigger, layout={"display": "none"})
 
 
 def _look(label: str) -> dict[str, Any]:

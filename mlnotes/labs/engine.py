@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from threadpoolctl import ThreadpoolController
 from traitlets import Unicode
 
-from mlnotes.labs.controls import Control, Slider
+from mlnotes.labs.controls import Control, Slider, accessibility
 from mlnotes.plots.style import Picture, jpeg, pixels
 
 Values = Mapping[str, Any]
@@ -216,6 +216,7 @@ class Lab:
                 ipywidgets.GridBox(list(self.widgets.values()), layout=grid),
                 self._image,
                 self._text,
+                accessibility(),
             ],
             layout={"max_width": "900px"},
         ).add_class("mlnotes-lab")
@@ -223,7 +224,6 @@ class Lab:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The widget, and a still picture for wherever widgets do not run."""
         still, about = Picture(self.frame, "image/jpeg", self._width, self.alt)._repr_mimebundle_()
-        del still["text/html"]
         return self._view._repr_mimebundle_() | still | {"text/plain": f"Lab: {self.alt}"}, about
 
 
