@@ -6,11 +6,9 @@ import re
 import pytest
 
 from mlnotes import exercises
-from tests.lessons import PATHS, read, starters
+from tests.lessons import LESSONS, PATHS, read, starters
 
-every_lesson = pytest.mark.parametrize(
-    "lesson", sorted(PATHS.keys() - {0}), ids="lesson{:02}".format
-)
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids="lesson{:02}".format)
 every_notebook = pytest.mark.parametrize("lesson", PATHS, ids="lesson{:02}".format)
 
 
@@ -38,13 +36,15 @@ def test_it_is_stored_clean(lesson):
     text = json.dumps(notebook)
     assert PATHS[lesson].stat().st_size < 620_000
     assert all(cell.source.strip() for cell in notebook.cells)
-    assert "vnd.jupyter.widget" not in text and "ipykernel_" not in text
+    assert not re.search("vnd.jupyter.widget|ipykernel_|<script|onerror=", text)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     for output in (output for cell in cells for output in cell.outputs):
         assert output.output_type != "error" and output.get("name") != "stderr", output
-        for mime in {"image/png", "image/jpeg"} & output.get("data", {}).keys():
-            assert output.metadata[mime]["alt"]
+        shown = output.get("data", {})
+        assert shown.keys() <= {"text/html", "text/plain"}, "run `python -m tools.refresh`"
+        for picture in re.findall("<img [^>]*>", shown.get("text/html", "")):
+            assert re.search(r' alt="[^"]', picture)
 
 
 @every_notebook

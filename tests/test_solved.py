@@ -1,4 +1,4 @@
-"""Every lesson under nbval with the solutions pasted in, and its labs at work on them."""
+"""Every lesson under nbval with the solutions pasted in, each cell twice, and its labs at work."""
 
 import re
 import subprocess
@@ -7,26 +7,56 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
-from tests.lessons import PATHS, solved
+from tests.lessons import LESSONS, solved
 
+BEFORE = f"""
+import sys
+sys.path.append({str(Path(__file__).parent.parent)!r})
+from tests import in_kernel as _checks
+get_ipython().register_magic_function(_checks.twice, "cell")
+del sys
+"""
 AFTERWARDS = """
-import sys, mlnotes.exercises
+import multiprocessing, mlnotes.exercises
+assert not multiprocessing.active_children(), "a cluster is left open"
 for asked in mlnotes.exercises.lesson({lesson}):
     verdict = mlnotes.check(asked.id, globals()[asked.name])
     assert verdict.status == "passed", verdict
-sys.path.append({root!r})
-from tests.lessons import work_the_labs
-work_the_labs()
+_checks.work_the_labs()
 """
 
 
-@pytest.mark.parametrize("lesson", sorted(PATHS.keys() - {0}), ids="lesson{:02}".format)
-def test_the_solved_lesson_gives_the_stored_figures(lesson, tmp_path):
-    notebook = solved(lesson)
-    afterwards = AFTERWARDS.format(lesson=lesson, root=str(Path(__file__).parent.parent))
-    notebook.cells.append(nbformat.v4.new_code_cell(afterwards))
-    nbformat.write(notebook, tmp_path / PATHS[lesson].name)
-    nbval = [sys.executable, "-m", "pytest", "-qx", "--nbval-lax", "--nbval-current-env"]
-    done = subprocess.run(nbval, cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, re.sub(r"\x1b\[[\d;]*m", "", done.stdout)[-5000:]
+def run_twice(notebook, afterwards, folder):
+    """The status and report of nbval, with each code cell run twice in a row."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = f"%%twice\n{cell.source}"
+    notebook.cells = [new_code_cell(BEFORE), *notebook.cells, new_code_cell(afterwards)]
+    nbformat.write(notebook, folder / "lesson.ipynb")
+    nbval = [sys.executable, "-m", "pytest", "-q", "--nbval-lax", "--nbval-current-env"]
+    done = subprocess.run(nbval, cwd=folder, capture_output=True, encoding="utf-8")
+    return done.returncode, re.sub(r"\x1b\[[\d;]*m", "", done.stdout)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids="lesson{:02}".format)
+def test_the_solved_lesson_gives_the_stored_figures_twice(lesson, tmp_path):
+    status, report = run_twice(solved(lesson), AFTERWARDS.format(lesson=lesson), tmp_path)
+    assert status == 0, report
+
+
+def test_a_cell_that_cannot_be_run_twice_is_caught(tmp_path):
+    start = "import numpy as np\nrng, x, seen = np.random.default_rng(0), 1, []"
+    faults = {
+        "rng.random() < 2": "changes `rng`",
+        "x = 2 * x": "changes `x`",
+        "seen.append(0)": "changes `seen`",
+        "print(x)\nx = 0": "changes what is printed",
+        "before, x = [x], 5\nbefore.pop()": "changes what is shown",
+        "del seen": "name 'seen' is not defined",
+    }
+    notebook = new_notebook(cells=[new_code_cell(source) for source in [start, *faults]])
+    _, report = run_twice(notebook, "pass", tmp_path)
+    assert "6 failed, 3 passed" in report
+    assert all(said in report for said in faults.values()), report

@@ -1,0 +1,84 @@
+"""The checks that `test_solved` runs inside a lesson's kernel."""
+
+import contextlib
+import pickle
+import re
+
+import joblib
+import numpy as np
+from IPython import get_ipython
+from IPython.utils.capture import capture_output
+
+from mlnotes.labs.engine import Lab
+
+TIMED = re.compile(r"\b(timeit|fastest)\b")  # a cell that reads the clock never repeats itself
+DATA = (np.ndarray, np.generic, int, float, list, tuple, dict, set)
+
+
+def twice(_, source):
+    """A cell magic. The second run must show what the first did, and leave the same values."""
+    first, _ = run(source)
+    second, captured = run(source)
+    captured.show()
+    if not TIMED.search(source):
+        changed = [key for key in first | second if first.get(key) != second.get(key)]
+        assert not changed, f"a second run changes {', '.join(changed)}"
+
+
+def run(source):
+    """What the cell shows and leaves behind, and its captured outputs."""
+    shell = get_ipython()
+    with capture_output() as captured:
+        result = shell.run_cell(source)
+    result.raise_error()
+    assert not captured.stderr, captured.stderr
+    effects = {
+        "what is printed": captured.stdout,
+        "what is shown": [
+            (o.data.get("text/plain"), o.data.get("text/html")) for o in captured.outputs
+        ],
+    }
+    named = set(re.findall(r"\b[^\W_]\w*", source))  # to hash every array each time would be slow
+    for name, value in shell.user_ns.items():
+        if isinstance(value, np.random.Generator) or (name in named and isinstance(value, DATA)):
+            with contextlib.suppress(pickle.PicklingError):  # such as a list of lambdas
+                effects[f"`{name}`"] = joblib.hash(value)
+    return effects, captured
+
+
+def work_the_labs():
+    """Try every preset, control's end and button of the labs that the lesson has opened."""
+    assert Lab.opened, "the lesson has no lab"
+    for name, lab in Lab.opened.items():
+
+        def frame(doing, lab=lab, name=name):
+            if lab.error:
+                raise AssertionError(f"{name} failed on {doing}") from lab.error
+            assert lab.caption and not re.search(r"\bnan\b", lab.caption), (doing, lab.caption)
+            return lab.frame
+
+        frames = {frame("opening")}
+        assert len(lab.presets) >= 2, f"{name} needs presets"
+        for preset, values in lab.presets.items():
+            lab.preset(preset)
+            assert {key: lab.values[key] for key in values} == values, f"{preset} is out of range"
+            for key, slider in lab.widgets.items():
+                if hasattr(slider, "step"):  # the browser would round a value between two steps
+                    steps = (slider.value - slider.min) / slider.step
+                    assert abs(steps - round(steps)) < 1e-6, f"{preset}: {key} is between steps"
+            for _ in range(3):
+                lab.tick()
+                frames.add(frame(preset))
+        assert len(frames) > 1, f"{name}: the presets all look the same"
+        for key, control in lab.controls.items():
+            for value in control.extremes():
+                lab.set(**{k: c.value for k, c in lab.controls.items()} | {key: value})
+                frame(f"{key}={value!r}")
+                lab.tick()
+                frame(f"playing with {key}={value!r}")
+        for end in (0, -1):
+            lab.set(**{key: control.extremes()[end] for key, control in lab.controls.items()})
+            frame(lab.values)
+        for label, action in lab.buttons.items():
+            lab.act(action)
+            frame(label)
