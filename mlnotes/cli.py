@@ -38,8 +38,9 @@ class Commands(click.Group):
 @click.version_option(package_name="mlnotes")
 def main() -> None:
     """A machine-learning course in Jupyter notebooks. Begin with `mlnotes start`."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no ✓ or θ otherwise
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no ✓ or θ otherwise
+            stream.reconfigure(encoding="utf-8", errors="replace")
 
 
 @main.command()

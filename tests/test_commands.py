@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -18,7 +20,8 @@ from mlnotes.cli import main
 from mlnotes.exercises import find, lesson
 from mlnotes.paths import shipped
 from mlnotes.workbook import folder
-from tests.accidents import ACCIDENTS, CLEAN, COST, NAME, NO_HALF, with_cost
+from tests.accidents import ACCIDENTS, CLEAN, COST, NAME, NO_HALF, with_cost, without_ids
+from tests.serving import serving
 
 ORIGINAL = folder.shipped_lessons()[3]
 
@@ -42,21 +45,17 @@ def test_start_serves_this_python_on_a_free_port_and_keeps_work(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         start = [sys.executable, "-m", "mlnotes", "start", "--no-browser", "--port", str(port)]
-        environment = os.environ | {"PATH": os.defpath}
-        with subprocess.Popen(
-            start, cwd=home, env=environment, stdout=subprocess.PIPE, encoding="utf-8"
-        ) as server:
-            try:
-                address = next(line.strip() for line in server.stdout if "http://" in line)
-                base, token = re.fullmatch(
-                    r"(.*:\d+)/lab/tree/00_.*(\?token=\w+)", address
-                ).groups()
-                kernels = json.load(fetch(f"{base}/api/kernelspecs{token}"))["kernelspecs"]
-                page = fetch(address).read().decode()
-                with pytest.raises(urllib.error.HTTPError, match="403"):
-                    fetch(f"{base}/api/contents")
-            finally:
-                server.terminate()
+        with serving(start, cwd=home, env=os.environ | {"PATH": os.defpath}) as (address, server):
+            base, token = re.fullmatch(r"(.*:\d+)/lab/tree/00_.*(\?token=\w+)", address).groups()
+            page = fetch(address).read().decode()
+            with pytest.raises(urllib.error.HTTPError, match="403"):
+                fetch(f"{base}/api/contents")
+            fetch(f"{base}/api/kernels{token}", b"{}").close()
+            kernel = next(p for p in server.children(True) if "ipykernel_launcher" in p.cmdline())
+            assert kernel.cwd() == str(home)
+            found = shutil.which("mlnotes", path=kernel.environ()["PATH"])
+            assert Path(found).is_relative_to(sys.prefix)
+            kernels = json.load(fetch(f"{base}/api/kernelspecs{token}"))["kernelspecs"]
     assert base.startswith("http://127.0.0.1:") and not base.endswith(f":{port}")
     assert kernels["python3"]["spec"]["argv"][0] == sys.executable
     assert re.search(r'"disabledExtensions": \[[^]]*announcements', page)
@@ -70,6 +69,32 @@ def test_the_folder_is_found_from_outside_and_inside(mine, monkeypatch):
     assert folder.locate(None) == mine
     monkeypatch.chdir(shipped("notebooks"))
     assert not folder.locate(None).is_relative_to(shipped("notebooks"))
+
+
+def test_update_fills_an_empty_folder_from_inside(tmp_path, monkeypatch):
+    (tmp_path / "my-mlnotes").mkdir()
+    monkeypatch.chdir(tmp_path / "my-mlnotes")  # where a hub's terminal opens
+    assert "glossary.md: added" in command("update").stdout
+    assert (tmp_path / "my-mlnotes" / NAME).exists()
+
+
+@pytest.fixture
+def any_case(tmp_path, monkeypatch):
+    """Gives a path a second spelling: by a link that `resolve` ignores, where case matters."""
+
+    def alias(path, name):
+        if not path.with_name(name).exists():
+            path.with_name(name).symlink_to(path)
+            monkeypatch.setattr(Path, "resolve", Path.absolute)
+        return path.with_name(name)
+
+    return alias
+
+
+def test_the_originals_are_known_in_another_case(tmp_path, monkeypatch, any_case):
+    (tmp_path / "notebooks").mkdir()
+    monkeypatch.setattr(folder, "shipped", lambda name: tmp_path / name)
+    assert "originals" in command("update", any_case(tmp_path / "notebooks", "Notebooks")).stderr
 
 
 def test_the_originals_are_never_written(tmp_path, monkeypatch):
@@ -154,6 +179,20 @@ def test_update_carries_answers_and_what_they_need(name, mine):
     assert "up to date" in command("update").stdout
 
 
+def test_update_carries_the_version_that_passes_with_the_learners_module(mine):
+    (mine / "mine.py").write_text("TWO = 2", encoding="utf-8")
+    outdate(mine, with_cost("import mine", NO_HALF + " / mine.TWO", without_ids(NO_HALF)))
+    command("update")
+    assert mlnotes.progress(mine).statuses[COST] == "passed"
+
+
+def test_update_names_the_backup_of_an_edited_glossary(mine):
+    (mine / "glossary.md").write_bytes(b"my notes")
+    (mine / ".versions" / "glossary").write_bytes(b"older")
+    assert os.path.join("backups", "glossary.md") in command("update").stdout
+    assert (mine / "backups" / "glossary.md").read_bytes() == b"my notes"
+
+
 def test_update_leaves_the_rest_in_the_backup(mine):
     outdate(mine, with_cost(NO_HALF, below=["my_experiment = 1"]))
     command("update")
@@ -173,6 +212,13 @@ def test_fetch_shows_a_failure_as_a_message(monkeypatch):
     monkeypatch.setattr("mlnotes.data.cat_photos.fetch_cats", offline)
     result = command("fetch")
     assert (result.exit_code, result.stderr) == (1, "Error: No network.\n")
+
+
+def test_pipes_get_utf_8_whatever_the_code_page(mine):
+    windows = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "capture_output": True}
+    status = [sys.executable, "-m", "mlnotes", "status"]
+    assert "○" in subprocess.run(status, **windows).stdout.decode()
+    assert "leçons θ" in subprocess.run([*status, "leçons θ"], **windows).stderr.decode()
 
 
 def test_help_loads_no_heavy_library():

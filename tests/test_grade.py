@@ -74,6 +74,13 @@ def test_names_and_messages_stay_text(tmp_path):
     assert outside == [work] and not (out / "canvas.csv").exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_name_that_is_not_utf_8_is_graded(tmp_path):
+    work = write_folder(tmp_path / os.fsdecode(b"Zo\xeb"), {NAME: CLEAN})
+    assert grade(work, "--no-sandbox", cwd=tmp_path).returncode == 0
+    assert rows(tmp_path / "graded" / "grades.csv")[0]["score"] == str(POSSIBLE)
+
+
 def test_odd_submissions_are_graded_or_flagged(tmp_path):
     own_zip = write_zip(tmp_path / "own.zip", {f"my-mlnotes/{NAME}": CLEAN}).read_bytes()
     files = {"ana.zip": own_zip, "bo.zip": own_zip[:99], "cy.pdf": b"%PDF"}

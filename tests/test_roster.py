@@ -7,7 +7,6 @@ import pytest
 from mlnotes.classroom import storage
 from mlnotes.classroom.pages import page_names
 from mlnotes.classroom.roster import Who, students_in
-from mlnotes.exercises import lessons
 from mlnotes.workbook.folder import shipped_lessons
 from tests.accidents import CLEAN, NAME
 from tests.classes import write_folder, write_zip
@@ -59,8 +58,7 @@ def test_layouts(layout, write, name, tmp_path):
 
 
 def test_renamed_lessons_are_still_one_course(tmp_path):
-    numbers = [number for number in lessons() if number in shipped_lessons()][:3]
-    files = {f"week {n}.ipynb": shipped_lessons()[n].read_bytes() for n in numbers}
+    files = {f"week {n}.ipynb": shipped_lessons()[n].read_bytes() for n in (1, 2, 3)}
     assert [s.who.name for s in students_in([write_folder(tmp_path / "ana", files)])] == ["ana"]
 
 

@@ -16,7 +16,7 @@ from mlnotes.classroom.roster import students_in
 from mlnotes.classroom.sandbox import DISK, sandboxed
 from mlnotes.workbook.child import TASKS, Runner
 from tests.accidents import CLEAN, COST, RIGHT, with_cost
-from tests.classes import grade, sandbox_fault
+from tests.classes import grade, sandbox_fault, write_folder
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +88,13 @@ open("notes.txt", "w").close()"""
 def test_the_disk_is_small(attempt, sandbox):
     deed = f"for i in range({2 * DISK >> 20}):\n    np.zeros(2**17).tofile(str(i))"
     assert "OSError" in attempt(deed, sandbox).message
+
+
+def test_more_modules_than_the_disk_holds_stop_no_grading(sandbox, tmp_path):
+    files = {f"ana/table{i}.py": b"#" * 2**20 for i in range((DISK >> 20) + 1)}
+    write_folder(tmp_path, files | {"ana/work.ipynb": CLEAN})
+    _, marks = assess(students_in([tmp_path])[0], sandbox, [3])
+    assert marks.status(COST) == "passed"
 
 
 def test_memory_is_limited(attempt, sandbox):

@@ -9,7 +9,7 @@ import mlnotes
 from mlnotes.cli import main
 from mlnotes.exercises import catalog, lesson, lessons
 from mlnotes.workbook import child, notebook
-from mlnotes.workbook.folder import copy_missing, shipped_lessons
+from mlnotes.workbook.folder import copy_missing
 from mlnotes.workbook.overview import Progress
 from tests.accidents import (
     ACCIDENTS,
@@ -23,8 +23,6 @@ from tests.accidents import (
     with_cost,
     without_ids,
 )
-
-LESSONS = [number for number in lessons() if number in shipped_lessons()]
 
 
 @pytest.mark.parametrize("name", ACCIDENTS)
@@ -52,7 +50,7 @@ def test_an_untouched_course_starts_no_process(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("change", [str, without_ids])
 def test_a_finished_course_passes(change, tmp_path):
-    for number in LESSONS:
+    for number in lessons():
         finished = solved(number)
         for cell in finished["cells"]:
             cell["source"] = change("".join(cell["source"]))
@@ -60,16 +58,16 @@ def test_a_finished_course_passes(change, tmp_path):
     result = CliRunner().invoke(main, ["status", str(tmp_path), "--json"])
     statuses = json.loads(result.stdout)
     assert list(statuses) == list(catalog())
-    assert [e.id for n in LESSONS for e in lesson(n) if statuses[e.id] != "passed"] == []
+    assert [id for id, status in statuses.items() if status != "passed"] == []
 
 
 def test_the_table_links_to_lessons_and_keeps_text_as_text(tmp_path):
     (tmp_path / "é & co.ipynb").write_bytes(with_cost(NO_HALF))
-    (tmp_path / "a&b.ipynb").write_bytes(b"")
+    (tmp_path / "$a&b$.ipynb").write_bytes(b"")
     progress = mlnotes.progress(tmp_path)
     page = progress._repr_html_()
     assert 'Next: <code>cost</code> in <a href="%C3%A9%20%26%20co.ipynb">03 Gradient' in page
-    assert "a&amp;b.ipynb is empty" in page
+    assert '<p class="mathjax_ignore">$a&amp;b$.ipynb is empty' in page
     assert "Next: linear.cost, in é & co.ipynb" in repr(progress)
     assert tmp_path.name not in page + repr(progress)
 
@@ -88,6 +86,12 @@ def test_answers_import_the_learners_modules_and_write_elsewhere(tmp_path):
     (tmp_path / NAME).write_bytes(with_cost("import mine", writes.replace("/ 2", "/ mine.TWO")))
     assert mlnotes.progress(tmp_path).statuses[COST] == "passed"
     assert (tmp_path / "mine.py").read_text(encoding="utf-8") == "TWO = 2"
+
+
+def test_a_module_keeps_its_windows_line_ends(tmp_path):
+    (tmp_path / "mine.py").write_bytes(b"TWO = 1 + \\\r\n    1\r\n")
+    (tmp_path / NAME).write_bytes(with_cost("import mine", NO_HALF + " / mine.TWO"))
+    assert mlnotes.progress(tmp_path).statuses[COST] == "passed"
 
 
 def test_a_sleeping_answer_is_stopped(tmp_path):

@@ -15,7 +15,7 @@ def _as_text(cell: object) -> object:
 
 
 def _write(path: Path, rows: Iterable[Iterable[object]], encoding: str) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
         csv.writer(file).writerows(map(_as_text, row) for row in rows)
 
 

@@ -52,8 +52,6 @@ class Definition(NamedTuple):
 @cache
 def shipped_cells(lesson: int) -> list[Cell]:
     """The cells of the lesson's original."""
-    if lesson not in shipped_lessons():
-        return []
     with shipped_lessons()[lesson].open("rb") as file:
         return read_cells(file)
 

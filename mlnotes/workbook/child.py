@@ -27,6 +27,7 @@ STEADY = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
+    "VECLIB_MAXIMUM_THREADS": "1",  # the BLAS of macOS
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
 }
 

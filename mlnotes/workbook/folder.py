@@ -37,11 +37,13 @@ def find_lesson(text: str) -> int:
 
 
 def _is_shipped(folder: Path) -> bool:
-    return folder.resolve().is_relative_to(shipped("notebooks"))
+    """Goes by the folder itself, since on macOS `Notebooks` is another name for it."""
+    places = (folder := folder.resolve(), *folder.parents)
+    return any(place.exists() and place.samefile(shipped("notebooks")) for place in places)
 
 
 def locate(folder: Path | None) -> Path:
-    """The folder given; else the current one if it holds a learner's lessons; else the default."""
+    """The folder given; else the current one if it is a learner's; else the default inside it."""
     if folder is not None:
         return folder.expanduser().resolve()
     here = Path.cwd()
@@ -49,7 +51,7 @@ def locate(folder: Path | None) -> Path:
         return shipped("notebooks").parent / DEFAULT
     if any((here / path.name).exists() for path in shipped_lessons().values()):
         return here
-    return here / DEFAULT
+    return here if here.name == DEFAULT and not (here / DEFAULT).exists() else here / DEFAULT
 
 
 def existing(folder: Path | None) -> Path:
@@ -107,7 +109,7 @@ def is_current(folder: Path, original: Path) -> bool:
     return exists and record.read_bytes() == _version(original)
 
 
-def install(folder: Path, original: Path, content: bytes | None = None) -> Path | None:
+def install(folder: Path, original: Path, content: bytes = b"") -> Path | None:
     """Put the lesson, or `content` made from it, in the folder. Returns the backup, if any."""
     require_own(folder)
     content = content or original.read_bytes()

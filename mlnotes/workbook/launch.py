@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def serve(folder: Path, port: int, browser: bool) -> None:
     if data := os.environ.get("MLNOTES_DATA"):
         os.environ["MLNOTES_DATA"] = str(Path(data).expanduser().resolve())
     os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(folder / ".workspaces")  # this folder's tabs
-    _prepend("PATH", str(Path(sys.executable).parent))  # for `!mlnotes` and Lab's terminal
+    _prepend("PATH", sysconfig.get_path("scripts"))  # for `!mlnotes` and Lab's terminal
 
     with tempfile.TemporaryDirectory(prefix="mlnotes-") as settings:
         for name, content in SETTINGS.items():

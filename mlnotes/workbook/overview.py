@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from mlnotes.checker.notebook import prose
 from mlnotes.exercises import catalog, lessons
 from mlnotes.workbook.answers import shipped_cells
 from mlnotes.workbook.child import SECONDS, Runner
@@ -19,9 +20,8 @@ DONE = "You have passed every exercise. Well done!"
 
 def title(lesson: int) -> str:
     """The lesson's heading, without its number."""
-    cells = (cell.text for cell in shipped_cells(lesson) if cell.kind == "markdown")
-    heading = next(cells, f"Lesson {lesson:02}").strip().partition("\n")[0]
-    return heading.removeprefix("# ").removeprefix("Lesson ").lstrip("0123456789").lstrip(" .:·—–-")
+    heading = next(cell.text for cell in shipped_cells(lesson) if cell.kind == "markdown")
+    return heading.partition("\n")[0].removeprefix(f"# {lesson:02} · ")
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,8 +46,7 @@ class Progress:
         return min(left, key=lambda id: catalog()[id].lesson < reached, default=None)
 
     def _file(self, lesson: int) -> str:
-        original = shipped_lessons().get(lesson)
-        return self.marks.lessons.get(lesson, original.name if original else f"lesson {lesson}")
+        return self.marks.lessons.get(lesson) or shipped_lessons()[lesson].name
 
     def _count(self, ids: list[str]) -> str:
         return f"{sum(self.marks.status(id) == 'passed' for id in ids)} of {len(ids)}"
@@ -91,7 +90,7 @@ class Progress:
         if id := self.next:
             step = f"Next: <code>{catalog()[id].name}</code> in {link(catalog()[id].lesson)}."
         head = "".join(_left("th", name) for name in ("Lesson", "Passed", "Exercises"))
-        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in self._remarks())
+        remarks = "".join(f'<p class="mathjax_ignore">{prose(r)}</p>' for r in self._remarks())
         return (
             f"<p><b>{self._count(list(catalog()))} exercises passed.</b> {step}</p>"
             f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>{remarks}"

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from mlnotes.workbook.answers import Answer, definitions
 from mlnotes.workbook.child import Runner
 from mlnotes.workbook.folder import install, is_current, originals, require_own
-from mlnotes.workbook.marking import files_in, mark
+from mlnotes.workbook.marking import File, files_in, is_notebook, mark
 from mlnotes.workbook.statements import Statement, split
 
 
@@ -49,24 +50,24 @@ def fill_in(original: bytes, answers: dict[str, Answer]) -> tuple[bytes, int]:
 def update(folder: Path) -> Iterator[str]:
     """Bring in new and changed lessons, and say what was done to each."""
     require_own(folder)
-    outdated = {path.name: path for path in originals() if not is_current(folder, path)}
-    marks = mark([file for file in files_in(folder) if file.name in outdated], Runner())
+    outdated = [original for original in originals() if not is_current(folder, original)]
+    # Opened by the original's name, which on Windows and macOS finds `03_Gradient_Descent` too.
+    copies = [folder / original.name for original in outdated]
+    files = [File(copy.name, partial(open, copy, "rb")) for copy in copies if copy.exists()]
+    modules = [file for file in files_in(folder) if file.name.endswith(".py")]
+    marks = mark(files + modules, Runner())
     answers = {id: marked.answer for id, marked in marks.attempted.items()}
-    for name, original in outdated.items():
-        if name in marks.unreadable:
-            yield f"{name}: left alone, since it {marks.unreadable[name]}; see `mlnotes reset`"
+    for original, copy in zip(outdated, copies):
+        if fault := marks.unreadable.get(copy.name):
+            yield f"{copy.name}: left alone, since it {fault}; see `mlnotes reset`"
             continue
-        if original.suffix != ".ipynb":
-            install(folder, original)
-            yield f"{name}: updated"
-            continue
-        content, count = fill_in(original.read_bytes(), answers)
-        is_new = not (folder / name).exists()
+        content, count = original.read_bytes(), 0
+        if is_notebook(copy.name):
+            content, count = fill_in(content, answers)
+        is_new = not copy.exists()
         backup = install(folder, original, content)
         if is_new:
-            yield f"{name}: added"
+            yield f"{copy.name}: added"
         elif backup:
-            yield (
-                f"{name}: updated, with {count} answer{'s' * (count != 1)} carried over; "
-                f"everything else is in {backup.relative_to(folder)}"
-            )
+            carried = f", with {count} answer{'s' * (count > 1)} carried over" if count else ""
+            yield f"{copy.name}: updated{carried}; your old copy is {backup.relative_to(folder)}"

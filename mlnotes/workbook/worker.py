@@ -25,12 +25,8 @@ from mlnotes.workbook.statements import compile_statements, exercise_decorator, 
 
 def execute(source: str, index: int, filename: str, namespace: dict[str, Any]) -> None:
     """Run one statement of a cell, without the check that `@exercise` would make."""
-    linecache.cache[filename] = (
-        len(source),
-        None,
-        [f"{x}\n" for x in source.split("\n")],
-        filename,
-    )
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[filename] = len(source), None, lines, filename
     statement = ast.parse(source).body[index]
     for node in top_level(statement):
         if isinstance(node, ast.FunctionDef) and (decorator := exercise_decorator(node)):
@@ -68,7 +64,8 @@ def main() -> None:
             with contextlib.suppress(ValueError):  # the system's own limit is lower still
                 resource.setrlimit(getattr(resource, name), (limit, limit))
     for name, text in request["modules"].items():
-        Path(name).write_text(text, encoding="utf-8")
+        with contextlib.suppress(OSError):  # no room: only the answers that import it should fail
+            Path(name).write_bytes(text.encode())
     sys.path.append(os.getcwd())
     for job in request["jobs"]:  # loading the course is not part of any answer's time
         lesson(job["lesson"])
