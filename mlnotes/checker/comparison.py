@@ -1,9 +1,11 @@
 """A run beside the model answer's, case by case."""
 
 from contextlib import suppress
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
+from mlnotes.checker.errors import gist
 from mlnotes.checker.faults import Trial
 from mlnotes.checker.running import attempt, inputs
 from mlnotes.checker.values import Misfit, conform, same
@@ -33,6 +35,7 @@ class Comparison:
                 self.failing, self.fault = case, fault
                 break
         self.trial, self.outcome = self.trials[self.failing or 0], ran.outcomes[self.failing or 0]
+        self._failing_first = sorted(range(len(self.trials)), key=lambda i: i != self.failing)
 
     def outcomes(self, function: Function) -> list[Outcome]:
         """What one of our own functions, right or wrong, does on each case."""
@@ -41,17 +44,22 @@ class Comparison:
 
     def behaves_like(self, function: Function) -> bool:
         """Does the answer do what this function does, on every case?"""
-        cases = sorted(range(len(self.trials)), key=lambda case: case != self.failing)
         return all(
             self._alike(self.ran.outcomes[i], _outcome(self.exercise, function, self.seed, i))
-            for i in cases
+            for i in self._failing_first
         )
+
+    def accepts(self, function: Function) -> bool:
+        """Is this other answer right on every case? Its exceptions escape."""
+        for trial in (self.trials[i] for i in self._failing_first):
+            got = plain(function(*deepcopy(list(trial.arguments.values()))))
+            if self._fault(trial._replace(got=got)) is not None:
+                return False
+        return True
 
     def _alike(self, got: Outcome, wrong: Outcome) -> bool:
         if got.error and wrong.error:
-            # The order of two operands changes only the order of the shapes in a message.
-            words = [sorted(error.text.split()) for error in (got.error, wrong.error)]
-            return got.error.kind == wrong.error.kind and words[0] == words[1]
+            return gist(got.error) == gist(wrong.error)
         return not (got.error or wrong.error) and self._agree(got.result, wrong.result)
 
     def _agree(self, got: Any, expected: Any) -> bool:

@@ -1,5 +1,8 @@
 """Naming what went wrong. The more certain diagnoses come first."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from mlnotes.checker import errors, faults, habits
@@ -8,25 +11,36 @@ from mlnotes.checker.faults import Finding, Trial
 from mlnotes.checker.mutants import mutants
 from mlnotes.checker.values import flat, same
 from mlnotes.checker.wire import Error, Outcome, Run
-from mlnotes.exercises.spec import Exercise, Mistake
+from mlnotes.exercises.spec import Mistake
 
 
-def diagnose(c: Comparison) -> tuple[str | None, str]:
-    """The name of the mistake in a failing answer, if it has one, and a message."""
-    if found := _known(c) or _returned_nothing(c):
+class Diagnosis(NamedTuple):
+    name: str | None
+    fact: str
+    guess: str = ""  # at the cause; it gives way to anything more exact
+
+
+def diagnose(c: Comparison, locate: Callable[[Comparison], str | None]) -> tuple[str | None, str]:
+    """The name of the mistake in a failing answer, if it has one, and a message.
+
+    `locate` may be able to point at the slip in the answer's own code.
+    """
+    found = _known(c) or _returned_nothing(c) or _habit(c)
+    if found and not c.outcome.error:  # many slips end in the same exception, so that proves less
         return found
-    for name, said in habits.MESSAGES.items():
-        if name in c.ran.habits and (not c.outcome.error or name == habits.HIDDEN):
-            return name, said
-    if c.outcome.error:
-        return _raised(c.exercise, c.ran, c.outcome.error)
-    if found := (_outside(c.ran) or faults.unchanged(c.trials) or faults.wrong_order(c.trial)):
+    parts = found or (_raised(c, c.outcome.error) if c.outcome.error else _wrong(c))
+    name, fact, guess = Diagnosis(*parts)
+    return name, f"{fact} {locate(c) or guess}".strip()
+
+
+def _wrong(c: Comparison) -> tuple:
+    """The parts of a diagnosis, for an answer that returns a wrong result."""
+    if found := _outside(c.ran) or faults.unchanged(c.trials) or faults.wrong_order(c.trial):
         return found
-    if found := faults.wrong_shape(c.trial, c.trials) or faults.bad_numbers(c.trial):
-        near = _near_miss(c)
-        return (
-            (found[0], f"{found[1].partition('. ')[0].rstrip('.')}. {near[1]}") if near else found
-        )
+    if misfit := faults.wrong_shape(c.trial, c.trials) or faults.not_finite(c.trial):
+        return (*misfit[:2], near.guess) if (near := _near_miss(c)) else misfit
+    if found := faults.whole_numbers(c.trials):
+        return (*found, near.guess) if (near := _near_miss(c)) else found
     arithmetic = None if c.exercise.fault else _arithmetic(c.trials)
     if arithmetic and arithmetic[0] != faults.ANY_SCALE:
         return arithmetic
@@ -36,8 +50,15 @@ def diagnose(c: Comparison) -> tuple[str | None, str]:
         or _near_miss(c)
         or arithmetic
         or _changed(c.trial, c.outcome)
-        or (None, c.fault or _unnamed(c.trial))
+        or (None, c.fault, "" if c.fault else _unnamed(c.trial))
     )
+
+
+def _habit(c: Comparison) -> Finding:
+    for name, said in habits.MESSAGES.items():
+        if name in c.ran.habits and (not c.outcome.error or name == habits.HIDDEN):
+            return name, said
+    return None
 
 
 def _known(c: Comparison) -> Finding:
@@ -55,7 +76,7 @@ def _known(c: Comparison) -> Finding:
     return next(((m.name, m.message) for m in c.exercise.mistakes if matches(m)), None)
 
 
-def _near_miss(c: Comparison) -> Finding:
+def _near_miss(c: Comparison) -> Diagnosis | None:
     """The one small slip in the model answer that gives these results. Many would be a guess."""
     if len(np.unique(flat([trial.got for trial in c.trials]))) == 1:  # any slip can give all zeros
         return None
@@ -63,7 +84,7 @@ def _near_miss(c: Comparison) -> Finding:
     if not 1 <= len(slips) <= 3:
         return None
     said = f"These are exactly the results of a right answer with {', or with '.join(slips)}."
-    return next(iter(slips.values())), f"{c.fault} {said}".strip()
+    return Diagnosis(next(iter(slips.values())), c.fault, said)
 
 
 def _returned_nothing(c: Comparison) -> Finding:
@@ -94,11 +115,12 @@ def _outside(ran: Run) -> Finding:
     )
 
 
-def _raised(exercise: Exercise, ran: Run, error: Error) -> tuple[str | None, str]:
+def _raised(c: Comparison, error: Error) -> tuple[str | None, str]:
     if error.kind == "TypeError" and not error.line and "argument" in error.text:
-        signature = f"{exercise.name}({', '.join(exercise.parameters)})"
+        signature = f"{c.exercise.name}({', '.join(c.exercise.parameters)})"
         return "changed the parameters", f"The function must take these parameters: `{signature}`."
-    return (error.kind in ("ValueError", "IndexError") and _outside(ran)) or errors.explain(error)
+    outside = _outside(c.ran) if error.kind in ("ValueError", "IndexError") else None
+    return outside or errors.explain(error)
 
 
 def _arithmetic(trials: list[Trial]) -> Finding:

@@ -39,6 +39,12 @@ KNOWN = [
         "of them the wrong array, or sliced when the other is not?",
     ),
     (
+        r"non-broadcastable output operand with shape (\S+) .* shape (\S+)",
+        "updated an array with one of another shape",
+        "This line updates an array of shape {0} in place, with a result of shape {1}. Is one "
+        "side sliced when the other is not?",
+    ),
+    (
         r"could not be broadcast together with shapes (\S+) (\S+)",
         "combined shapes that do not match",
         "This line combines shapes {0} and {1} element by element, and they do not line up. Is "
@@ -206,8 +212,22 @@ KNOWN = [
 ]
 
 
+def gist(error: Error) -> list[str]:
+    """What errors share that differ only as `a + b` from `b + a`, or as `@` from `np.dot`."""
+    if sizes := re.search(r"size (\d+) is different from (\d+)", error.text):
+        return [sizes[2], sizes[1]]
+    if sizes := re.search(r"(\d+) \(dim \d\) != (\d+)", error.text):
+        return [sizes[1], sizes[2]]
+    return [error.kind, *sorted(error.text.split())]
+
+
 def explain(error: Error) -> tuple[str | None, str]:
     """The name of the mistake behind an exception, if it is known, and a message."""
+    if "enough dimensions" in error.text and "@" not in error.source:
+        return "passed an array with too few axes", (
+            "A function that this line calls got a single number where it needs an array, or a "
+            "vector where it needs a matrix. `X[i]` drops an axis, and `X[i : i + 1]` keeps it."
+        )
     for pattern, name, message in KNOWN:
         if match := re.search(pattern, f"{error.kind}: {error.text}"):
             return name, message.format(*match.groups())

@@ -42,7 +42,8 @@ def wrong_order(trial: Trial) -> Finding:
     return None
 
 
-def wrong_shape(trial: Trial, trials: list[Trial]) -> Finding:
+def wrong_shape(trial: Trial, trials: list[Trial]) -> tuple[str, str, str] | None:
+    """The name, the two shapes, and a guess at the cause."""
     try:
         conform(trial.got, trial.expected)
     except Misfit as misfit:
@@ -58,7 +59,7 @@ def wrong_shape(trial: Trial, trials: list[Trial]) -> Finding:
             name = "returned too many or too few values"
         elif describe(got) in ("a function", "a method", "a builtin_function_or_method"):
             advice = "Are the parentheses of a call missing?"
-        return name, f"{said} {advice}".strip()
+        return name, said, advice
     return None
 
 
@@ -96,16 +97,24 @@ def _shape_advice(got: tuple[int, ...], expected: tuple[int, ...]) -> tuple[str,
     return "returned the wrong shape", "Did you work along the wrong `axis`, or fix a size?"
 
 
-def bad_numbers(trial: Trial) -> Finding:
-    got, expected = flat(trial.got), flat(trial.expected)
-    if (np.isfinite(expected) & ~np.isfinite(got)).any():
-        return "returned NaN or infinity", (
-            "Your result holds NaN or infinity. Look for a division by zero, the log or root of "
-            "something that is not positive, or an `exp` that overflows."
-        )
-    if not is_numeric(trial.expected):
+def not_finite(trial: Trial) -> tuple[str, str, str] | None:
+    """The name, the fact, and a guess at the cause."""
+    if not (np.isfinite(flat(trial.expected)) & ~np.isfinite(flat(trial.got))).any():
         return None
-    has_bytes = any(getattr(a, "dtype", None) == np.uint8 for a in trial.arguments.values())
+    guess = (
+        "Look for a division by zero, the log or root of something that is not positive, or an "
+        "`exp` that overflows."
+    )
+    return "returned NaN or infinity", "Your result holds NaN or infinity.", guess
+
+
+def whole_numbers(trials: list[Trial]) -> Finding:
+    got, expected = flat([t.got for t in trials]), flat([t.expected for t in trials])
+    trial = trials[0]
+    if not is_numeric(trial.expected) or got.shape != expected.shape:
+        return None
+    given = [argument for t in trials for argument in t.arguments.values()]
+    has_bytes = any(getattr(argument, "dtype", None) == np.uint8 for argument in given)
     if has_bytes and (expected != got).any() and not ((expected - got) % 256).any():
         return "overflowed uint8", (
             "A `uint8` holds only 0 to 255, and wraps around past them. Convert with "
@@ -115,7 +124,10 @@ def bad_numbers(trial: Trial) -> Finding:
     if (
         not is_yes_or_no
         and (expected % 1).any()
-        and any((got == cut(expected)).all() for cut in (np.floor, np.trunc))
+        and any(
+            (close(got, expected, TOLERANCE) | (got == cut(expected))).all()
+            for cut in (np.floor, np.trunc)
+        )
     ):
         return "lost the fractions", (
             "Your result has lost its fractions. `//` drops them, and so does storing into an "
@@ -137,7 +149,7 @@ def wrong_factor(trials: list[Trial]) -> Finding:
         if expected.any():
             ratios.append(ratio)
             sizes.append(_examples(trial))
-    if len(ratios) < 2 or not all(ratios) or close(ratios, 1, TOLERANCE).all():
+    if len(ratios) < 2 or np.abs(ratios).min() < 1e-9 or close(ratios, 1, TOLERANCE).all():
         return None
     ratio, m = np.array(ratios), np.array(sizes)
     if close(ratio, -1, TOLERANCE).all():

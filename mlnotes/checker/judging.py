@@ -1,6 +1,8 @@
 """The second half of a check: from the plain data of a run to a verdict."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -9,6 +11,7 @@ from mlnotes import exercises
 from mlnotes.checker.comparison import Comparison, conformed
 from mlnotes.checker.diagnosis import diagnose, side_effect
 from mlnotes.checker.faults import Trial
+from mlnotes.checker.repairs import repair
 from mlnotes.checker.running import inputs, run
 from mlnotes.checker.values import close, is_numeric, show
 from mlnotes.checker.wire import Outcome, Run
@@ -42,11 +45,16 @@ class Verdict:
 def check(id: str, function: Function) -> Verdict:
     """Check a function as the answer to an exercise."""
     exercise = exercises.find(id)
-    return judge(exercise, run(exercise, function))
+    return judge(exercise, run(exercise, function), locate=partial(repair, function))
 
 
 @np.errstate(all="ignore")
-def judge(exercise: Exercise, ran: Run, seed: int = 0) -> Verdict:
+def judge(
+    exercise: Exercise,
+    ran: Run,
+    seed: int = 0,
+    locate: Callable[[Comparison], str | None] = lambda _: None,
+) -> Verdict:
     """Compare a run with the model answer's, and name the mistake if there is one."""
     if not ran.outcomes:
         later = "Until you write it, later cells use the model answer."
@@ -58,7 +66,7 @@ def judge(exercise: Exercise, ran: Run, seed: int = 0) -> Verdict:
         return Verdict(exercise.id, "failed", "Your function did not finish every case.")
     c = Comparison(exercise, ran, seed)
     if c.failing is not None:
-        name, said = diagnose(c)
+        name, said = diagnose(c, locate)
         if exercise.locate and (got := conformed(c.trial)) is not None:
             said = f"{said} {exercise.locate(got, c.trial.expected)}".strip()
         return Verdict(exercise.id, "failed", said, _evidence(exercise, c.trial, c.outcome), name)

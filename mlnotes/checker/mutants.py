@@ -39,6 +39,41 @@ class Mutant(NamedTuple):
     function: Function
 
 
+class Slot(NamedTuple):
+    """Where a node stands in a tree."""
+
+    parent: ast.AST
+    field: str
+    position: int
+    child: Any
+
+    def holding(self, other: Any) -> Any:
+        """The content of the parent's field, with another node in the child's place."""
+        content = getattr(self.parent, self.field)
+        if not isinstance(content, list):
+            return other
+        return [*content[: self.position], other, *content[self.position + 1 :]]
+
+
+def children(tree: ast.AST) -> Iterator[Slot]:
+    for parent in list(ast.walk(tree)):
+        for field, content in list(ast.iter_fields(parent)):
+            for i, child in enumerate(content if isinstance(content, list) else [content]):
+                yield Slot(parent, field, i, child)
+
+
+def variables(definition: ast.FunctionDef) -> list[str]:
+    """The names that may stand in for each other. A list that grows might come to hold itself."""
+    names, growing = [parameter.arg for parameter in definition.args.args], {"_"}
+    for node in ast.walk(definition):
+        match node:
+            case ast.Name(name, ast.Store()):
+                names.append(name)
+            case ast.Attribute(ast.Name(name), "append" | "insert" | "extend"):
+                growing.add(name)
+    return [name for name in dict.fromkeys(names) if name not in growing]
+
+
 def _short(node: ast.AST) -> str:
     """A piece of the model answer, if it is too small to give the answer away."""
     text = ast.unparse(node)
@@ -74,7 +109,7 @@ def _changes(node: Any, names: list[str]) -> Iterator[Change]:
             if sign in ("-", "/", "@"):
                 swapped = ast.BinOp(right, operator, left)
                 yield swapped, "swapped two operands", f"the two sides of a `{sign}` swapped"
-            yield from _regroupings(node)
+            yield from regroupings(node)
         case ast.UnaryOp(operator, operand):
             what = "a minus sign" if isinstance(operator, ast.USub) else "a negation"
             yield operand, "flipped a sign", f"{what} left out"
@@ -110,7 +145,7 @@ def _changes(node: Any, names: list[str]) -> Iterator[Change]:
                     yield ast.Name(other, ast.Load()), "used the wrong variable", said
 
 
-def _regroupings(node: ast.BinOp) -> Iterator[Change]:
+def regroupings(node: ast.BinOp) -> Iterator[Change]:
     """The same terms and operators, with the parentheses elsewhere."""
     outer, name = node.op, "misplaced parentheses"
     for inner in (node.left, node.right):
@@ -130,26 +165,15 @@ def mutants(exercise: Exercise) -> list[Mutant]:
     definition.returns = None
     for parameter in definition.args.args:
         parameter.annotation = None
-    nodes = list(ast.walk(definition))
-    # A list that is added to keeps its name everywhere, or a loop might feed itself for ever.
-    growing = {
-        ast.unparse(node.value)
-        for node in nodes
-        if isinstance(node, ast.Attribute) and node.attr in ("append", "insert", "extend")
-    }
-    assigned = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    names = [n for n in dict.fromkeys(exercise.parameters + assigned) if n not in {"_", *growing}]
+    names = variables(definition)
     found: dict[str, Mutant] = {}
-    for parent in nodes:
-        for field, content in list(ast.iter_fields(parent)):
-            children = content if isinstance(content, list) else [content]
-            for i, child in enumerate(children):
-                for node, name, slip in _changes(child, names):
-                    changed = [*children[:i], node, *children[i + 1 :]]
-                    setattr(parent, field, changed if isinstance(content, list) else node)
-                    source = ast.unparse(definition)
-                    setattr(parent, field, content)
-                    found.setdefault(source, Mutant(name, slip, source, _lazy(exercise, source)))
+    for slot in children(definition):
+        content = getattr(slot.parent, slot.field)
+        for node, name, slip in _changes(slot.child, names):
+            setattr(slot.parent, slot.field, slot.holding(node))
+            source = ast.unparse(definition)
+            setattr(slot.parent, slot.field, content)
+            found.setdefault(source, Mutant(name, slip, source, _lazy(exercise, source)))
     return list(found.values())
 
 

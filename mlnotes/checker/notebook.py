@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from mlnotes import exercises
-from mlnotes.checker.judging import Verdict, judge
-from mlnotes.checker.running import locate_error, run
+from mlnotes.checker.judging import Verdict, check
+from mlnotes.checker.running import locate_error
 from mlnotes.exercises.spec import Exercise, Function
 
 # Text keeps the page's own color, and the tints are translucent, to suit light and dark themes.
@@ -37,7 +37,7 @@ def exercise(id: str) -> Callable[[Function], Function]:
         if inspect.isfunction(written) and written.__qualname__.isidentifier():
             namespace[written.__name__] = function  # so that it calls itself, not an earlier try
         try:
-            verdict = judge(asked, run(asked, function))
+            verdict = check(asked.id, function)
         except KeyboardInterrupt as interrupt:
             at = locate_error(interrupt, namespace)
             said = "You interrupted the check. These inputs are tiny: does a loop never end?"

@@ -59,13 +59,9 @@ def run(exercise: Exercise, function: Function, seed: int = 0) -> Run:
 
 def attempt(function: Function, arguments: tuple, namespace: dict | None = None) -> Outcome:
     """Call the function on a copy of the arguments."""
-    given, printed = copy.deepcopy(arguments), _Printed()
+    given = copy.deepcopy(arguments)
     result = error = None
-    with (
-        contextlib.redirect_stdout(printed),
-        contextlib.redirect_stderr(printed),
-        warnings.catch_warnings(action="ignore"),
-    ):
+    with silenced() as printed:
         try:
             result = plain(function(*given))
         except KeyboardInterrupt:
@@ -74,6 +70,18 @@ def attempt(function: Function, arguments: tuple, namespace: dict | None = None)
             error = locate_error(raised, namespace)
     changed = [i for i in range(len(given)) if _state(given[i]) != _state(arguments[i])]
     return Outcome(result, error, changed, printed.getvalue())
+
+
+@contextlib.contextmanager
+def silenced() -> Iterator[io.StringIO]:
+    """Drop warnings, and catch what is printed."""
+    printed = _Printed()
+    with (
+        contextlib.redirect_stdout(printed),
+        contextlib.redirect_stderr(printed),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield printed
 
 
 def locate_error(raised: BaseException, namespace: dict | None) -> Error:

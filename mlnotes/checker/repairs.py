@@ -1,0 +1,140 @@
+"""Finding the slip in the learner's own code, by looking for one small change that mends it."""
+
+import ast
+import inspect
+import math
+import re
+import sys
+import time
+from collections.abc import Iterator
+from types import FrameType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from mlnotes import exercises
+from mlnotes.checker import edits
+from mlnotes.checker.comparison import Comparison
+from mlnotes.checker.mutants import CONFUSED, Slot, children, variables
+from mlnotes.checker.reading import definition_of
+from mlnotes.checker.running import silenced
+from mlnotes.exercises.spec import Function
+
+PATIENCE = 0.2  # seconds of processor time
+FILE = "<repair>"
+LIBRARIES = ("mlnotes.", "numpy", "math", "collections", "itertools")
+WHOLE = (ast.stmt, ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Attribute)  # readable alone
+# Changed code is run. It must not reach outside itself, or hold what could become a huge size.
+RISKY = re.compile(
+    r"\b(open|input|exit|quit|breakpoint|exec|eval|global|save|tofile|import (?!math|numpy))"
+    r"|(?<![.\d])\d{6}|10 \*\* \d"
+)
+
+
+def repair(function: Function, c: Comparison) -> str | None:
+    """Where and what the slip is, if one small change makes the answer right on every case."""
+    function = inspect.unwrap(function)
+    if not isinstance(function, FunctionType):
+        return None
+    definition = definition_of(function)
+    if not definition or RISKY.search(ast.unparse(definition)):
+        return None
+    definition.decorator_list, definition.returns = [], None
+    del definition.body[: ast.get_docstring(definition) is not None]
+    for parameter in definition.args.args:
+        parameter.annotation = None
+    names, deadline = _harmless(function.__globals__), time.thread_time() + PATIENCE
+    names |= {e.name: e.model for e in exercises.lesson(c.exercise.lesson)}
+    names = {name: value for name, value in names.items() if value is not c.exercise.model}
+    module, tracer, lines = ast.Module([definition], []), sys.gettrace(), 0
+
+    def watch(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal lines
+        if frame.f_code.co_filename != FILE:
+            return None
+        lines += 1
+        if lines > 5000 or (
+            lines % 4 == 0 and max(map(sys.getsizeof, frame.f_locals.values())) > 1e5
+        ):
+            raise OverflowError  # the change has made a loop endless, or a value snowball
+        return watch
+
+    with silenced():
+        for node, field, changed, place, slip in _candidates(definition):
+            if time.thread_time() > deadline:
+                return None
+            before, lines = getattr(node, field), 0
+            try:
+                setattr(node, field, changed)
+                for new in changed if isinstance(changed, list) else [changed]:
+                    if not hasattr(new, "lineno"):
+                        ast.fix_missing_locations(new)
+                exec(compile(module, FILE, "exec"), names)
+                sys.settrace(watch)
+                mended = c.accepts(names[definition.name])
+            except Exception:  # as most changes deserve
+                mended = False
+            finally:
+                sys.settrace(tracer)
+                setattr(node, field, before)
+            if mended:
+                line = getattr(place, "lineno", 1) + function.__code__.co_firstlineno - 1
+                shown = ast.unparse(place).splitlines()[0]
+                return f"One change would mend it: in line {line}, `{shown}` {slip}."
+    return None
+
+
+def _harmless(namespace: dict) -> dict[str, Any]:
+    """The notebook's names for NumPy and the course's functions, and none of its data."""
+    return {
+        name: value
+        for name, value in namespace.items()
+        if value is np
+        or value is math
+        or isinstance(value, np.ufunc)
+        or (callable(value) and str(getattr(value, "__module__", "")).startswith(LIBRARIES))
+    }
+
+
+def _candidates(definition: ast.FunctionDef) -> Iterator[tuple[Any, str, Any, Any, str]]:
+    """Each change as (node, field, new content, what to look at, slip), the likeliest first."""
+    slots = list(children(definition))
+    # NumPy never finishes reading a list that holds itself, so no container is put anywhere new.
+    filled = {ast.unparse(s.child).partition("[")[0] for s in slots if _is_store(s.child)}
+    names = [name for name in variables(definition) if name not in filled]
+    for slot in (s for s in slots if not _is_function(s)):
+        place = slot.child if isinstance(slot.child, WHOLE) else slot.parent
+        for new, slip in edits.swaps(slot.child, names):
+            yield slot.parent, slot.field, slot.holding(new), place, slip
+    for node in ast.walk(definition):
+        for field in ("body", "args", "elts"):
+            if isinstance(items := getattr(node, field, None), list):
+                for rearranged, place, slip in edits.reorderings(node, items):
+                    yield node, field, rearranged, place, slip
+    values = [s for s in slots if _is_value(s)]
+    for form, slip in edits.additions(names):
+        for slot in values:
+            wrapped = edits.expression(form, slot.child)
+            yield slot.parent, slot.field, slot.holding(wrapped), slot.child, slip
+
+
+def _is_function(slot: Slot) -> bool:
+    """Is this the name of a module, or of a function that has no usual stand-in?"""
+    name = slot.child.id if isinstance(slot.child, ast.Name) else None
+    return name in ("np", "math") or (slot.field == "func" and name not in (None, *CONFUSED))
+
+
+def _is_store(node: Any) -> bool:
+    return isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+
+
+def _is_value(slot: Slot) -> bool:
+    """Is this something that is worked out, and not a function's or a module's name?"""
+    node = slot.child
+    is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    plain = isinstance(node, ast.Constant | ast.Slice | ast.Tuple)
+    return (
+        isinstance(node, ast.expr)
+        and is_read
+        and not (plain or slot.field == "func" or _is_function(slot))
+    )
