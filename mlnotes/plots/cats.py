@@ -10,6 +10,7 @@ from mlnotes.arrays import Array
 from mlnotes.plots.style import WIDTH, Picture, panels, picture
 
 GAP = 3  # pixels between pictures
+STRIP = 11  # pictures in a row of a gallery
 
 
 def sheet(images: Array | Sequence[Array], rows: int, columns: int) -> Array:
@@ -28,12 +29,12 @@ def draw_sheet(ax: Axes, image: Array, title: str) -> AxesImage:
     return ax.imshow(image, interpolation="nearest")
 
 
-def gallery(groups: Mapping[str, Array], rows: int = 1, columns: int = 11) -> Picture:
+def gallery(groups: Mapping[str, Array]) -> Picture:
     """A titled strip of pictures for each group."""
-    height = len(groups) * (rows * WIDTH / columns + 0.35)
+    height = len(groups) * (WIDTH / STRIP + 0.35)
     figure, axes = panels(1, len(groups), height=height, width=WIDTH, squeeze=False)
     for ax, (title, images) in zip(axes.flat, groups.items()):
-        draw_sheet(ax, sheet(images, rows, columns), title).set_interpolation("bilinear")
+        draw_sheet(ax, sheet(images, 1, STRIP), title).set_interpolation("bilinear")
     return picture(figure, f"Rows of small pictures: {'; '.join(groups)}.", photo=True)
 
 

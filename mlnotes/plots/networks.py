@@ -17,6 +17,7 @@ from mlnotes.plots.style import BLUE, GRAY, INK, ORANGE, SIGNED
 
 # Paler than the points that lie on top of them.
 SHADES = SIGNED(np.linspace(0.2, 0.8, 256), bytes=True)
+DARK_ORANGE = "#B87400"  # a point in plain orange would be lost on an orange map
 BOX = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
 
 
@@ -31,10 +32,10 @@ def grid(low: float, high: float, side: int) -> Matrix:
     return np.stack(np.meshgrid(ticks, ticks[::-1]), axis=-1).reshape(-1, 2)
 
 
-def places(sizes: Sequence[int], gap: float = 1) -> list[Matrix]:
+def places(sizes: Sequence[int]) -> list[Matrix]:
     """Where each layer's units stand: in columns 1 apart, centered on a height of 0."""
     return [
-        np.column_stack([np.full(size, column), gap * ((size - 1) / 2 - np.arange(size))])
+        np.column_stack([np.full(size, column), (size - 1) / 2 - np.arange(size)])
         for column, size in enumerate(sizes)
     ]
 
@@ -56,12 +57,12 @@ def color_wires(lines: LineCollection, values: Vector, typical: float) -> None:
     lines.set_linewidth((0.15 + 2.6 * np.tanh(np.abs(np.nan_to_num(values)) / typical)).tolist())
 
 
-def draw_points(ax: Axes, X: Matrix, y: Vector, size: float = 4) -> list[Any]:
+def draw_points(ax: Axes, X: Matrix, y: Vector, size: float) -> list[Any]:
     """Two classes: blue circles for 0, and orange triangles for 1."""
     look: Any = {"markersize": size, "markeredgecolor": "white", "markeredgewidth": 0.5}
     return [
         ax.plot(*X[y == k].T, marker, color=color, **look)[0]
-        for k, (marker, color) in enumerate([("o", BLUE), ("^", "#B87400")])
+        for k, (marker, color) in enumerate([("o", BLUE), ("^", DARK_ORANGE)])
     ]
 
 
