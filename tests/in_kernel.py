@@ -1,10 +1,7 @@
 """The checks that `test_solved` runs inside a lesson's kernel."""
 
-import contextlib
-import pickle
 import re
 
-import joblib
 import numpy as np
 from IPython import get_ipython
 from IPython.utils.capture import capture_output
@@ -12,7 +9,6 @@ from IPython.utils.capture import capture_output
 from mlnotes.labs.engine import Lab
 
 TIMED = re.compile(r"\b(timeit|fastest)\b")  # a cell that reads the clock never repeats itself
-DATA = (np.ndarray, np.generic, int, float, list, tuple, dict, set)
 
 
 def twice(_, source):
@@ -40,10 +36,33 @@ def run(source):
     }
     named = set(re.findall(r"\b[^\W_]\w*", source))  # to hash every array each time would be slow
     for name, value in shell.user_ns.items():
-        if isinstance(value, np.random.Generator) or (name in named and isinstance(value, DATA)):
-            with contextlib.suppress(pickle.PicklingError):  # such as a list of lambdas
-                effects[f"`{name}`"] = joblib.hash(value)
+        if isinstance(value, np.random.Generator) or name in named:
+            effects[f"`{name}`"] = fingerprint(value)
     return effects, captured
+
+
+def fingerprint(value):
+    """Equal for equal data. Functions, models and the like are told apart by type alone."""
+    match value:
+        case str() | int():
+            return value
+        case float() | np.generic() | np.ndarray():
+            array = np.asarray(value)
+            if array.dtype.kind == "f":  # a sum's last bits may vary from one run to the next
+                with np.errstate(all="ignore"):
+                    array = array.astype(np.float32)
+            if array.dtype == object:
+                return fingerprint(list(array.flat))
+            return array.shape, hash(array.tobytes())
+        case np.random.Generator():
+            return value.bit_generator.state
+        case dict():
+            return fingerprint(list(value.items()))
+        case list() | tuple():
+            return [fingerprint(item) for item in value]
+        case set():
+            return frozenset(value)
+    return type(value).__name__
 
 
 def work_the_labs():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from tests.lessons import LESSONS, solved
 
@@ -46,7 +46,7 @@ def test_the_solved_lesson_gives_the_stored_figures_twice(lesson, tmp_path):
     assert status == 0, report
 
 
-def test_a_cell_that_cannot_be_run_twice_is_caught(tmp_path):
+def test_a_cell_that_cannot_be_run_twice_or_has_a_stale_figure_is_caught(tmp_path):
     start = "import numpy as np\nrng, x, seen = np.random.default_rng(0), 1, []"
     faults = {
         "rng.random() < 2": "changes `rng`",
@@ -57,6 +57,9 @@ def test_a_cell_that_cannot_be_run_twice_is_caught(tmp_path):
         "del seen": "name 'seen' is not defined",
     }
     notebook = new_notebook(cells=[new_code_cell(source) for source in [start, *faults]])
+    stale = new_code_cell("print(1)", execution_count=1, outputs=[new_output("stream", text="2\n")])
+    stale.metadata.tags = ["nbval-check-output"]
+    notebook.cells.append(stale)
     _, report = run_twice(notebook, "pass", tmp_path)
-    assert "6 failed, 3 passed" in report
+    assert "7 failed, 3 passed" in report and "Cell outputs differ" in report
     assert all(said in report for said in faults.values()), report
