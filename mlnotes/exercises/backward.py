@@ -196,6 +196,11 @@ GRADIENT_MISTAKES = [
         penalty=lambda layer, m: _unbiased(layer),
     ),
     _slip(
+        "divided the penalty by m twice",
+        "The penalty's slope is divided by m twice: once by itself, and again with the total.",
+        penalty=lambda layer, m: _unbiased(layer) / m**2,
+    ),
+    _slip(
         "subtracted the penalty",
         "You subtract the penalty's slope. The penalty adds to the cost, so its slope adds too.",
         penalty=lambda layer, m: -_unbiased(layer) / m,

@@ -245,18 +245,7 @@ backprop = Exercise(
     ),
     also_right=backward.one_at_a_time,
     locate=backward.locate_gradients,
-    mistakes=[
-        *backward.mistakes(backward.gradients),
-        *backward.GRADIENT_MISTAKES,
-        Mistake(
-            "divided the penalty by m twice",
-            "The penalty's slope is divided by m twice: once by itself, and again with the total.",
-            partial(
-                backward.gradients,
-                penalty=lambda layer, m: np.insert(layer[:, 1:], 0, 0, axis=1) / m**2,
-            ),
-        ),
-    ],
+    mistakes=[*backward.mistakes(backward.gradients), *backward.GRADIENT_MISTAKES],
 )
 
 
@@ -417,18 +406,5 @@ initialize = Exercise(
         random_start.drawn,
         draw=lambda r, s, rng: (2 * rng.random(s) - 1) * r * (np.arange(s[1]) > 0),
     ),
-    mistakes=[
-        *random_start.MISTAKES,
-        Mistake(
-            "took the root of the 6 alone",
-            "Your weights are far too small. The square root goes around the whole fraction.",
-            lambda sizes, rng: random_start.drawn(
-                sizes, rng, lambda r, shape, rng: rng.uniform(-1, 1, shape) * r**2 / 6**0.5
-            ),
-            spot=lambda layers, sizes, rng: all(
-                0.5 < np.abs(layer).max() * (a + b) / 6**0.5 <= 1
-                for layer, a, b in zip(layers, sizes, sizes[1:])
-            ),
-        ),
-    ],
+    mistakes=random_start.MISTAKES,
 )

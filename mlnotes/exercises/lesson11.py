@@ -64,6 +64,11 @@ move = Exercise(
             lambda pose, steering: _rolled(pose, steering, steering),
         ),
         Mistake(
+            "left out np.array's brackets",
+            "`np.array` takes one list. Put square brackets around the three numbers.",
+            lambda pose, steering: np.array(*pose),
+        ),
+        Mistake(
             "turned the wrong way",
             "You turn the wrong way. Positive steering makes the heading grow.",
             lambda pose, steering: _rolled(pose, pose[2] - steering, pose[2] - steering),
@@ -166,6 +171,11 @@ mirror = Exercise(
             ),
         ),
         Mistake(
+            "sliced with one colon",
+            "`:-1` drops the last column. It takes two colons to reverse an axis: `::-1`.",
+            lambda images, steering: np.concatenate([images, images[:, :, :-1]]),
+        ),
+        Mistake(
             "negated the pixels",
             "A minus changes each pixel's brightness, and moves none. Reverse the columns.",
             lambda images, steering: (np.vstack([images, -images]), np.append(steering, -steering)),
@@ -222,6 +232,14 @@ nearest_direction = Exercise(
             "returned the smallest gap",
             "This is how far away the nearest direction is. Return its index: `argmin`, not `min`.",
             lambda s, d: np.abs(s[:, None] - d).min(axis=1),
+        ),
+        Mistake(
+            "never updated the smallest gap",
+            "You get the last direction that beats the first one. Each time that you find a "
+            "smaller gap, remember that gap as well as its index.",
+            lambda s, d: [
+                max(np.flatnonzero(gaps < gaps[0]), default=0) for gaps in np.abs(s[:, None] - d)
+            ],
         ),
         Mistake(
             "took the farthest",

@@ -300,6 +300,11 @@ learning_curve = Exercise(
             ),
         ),
         Mistake(
+            "took the rows after the size",
+            "`X[size:]` skips the first `size` rows. To keep them, the colon goes in front.",
+            _curve(lambda X, y, V, v, lam, size: _point(X[size:], y[size:], V, v, lam, len(y))),
+        ),
+        Mistake(
             "took one row too many",
             "Each model gets one example too many. `X[:size]` has exactly `size` rows.",
             _curve(lambda X, y, V, v, lam, size: _point(X, y, V, v, lam, size + 1)),

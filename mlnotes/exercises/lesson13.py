@@ -125,7 +125,8 @@ frequent_words = Exercise(
         ),
         Mistake(
             "did not break ties alphabetically",
-            "Only ties go wrong. Words with the same count go in alphabetical order, from a to z.",
+            "Only ties go wrong. Words with the same count go in alphabetical order, from a to z. "
+            "(`reverse=True` turns the alphabet around too. Negate the count instead.)",
             lambda messages, size: _ranked(messages, size, lambda word, count: -count),
             spot=lambda words, messages, size: (
                 [sum(word in message for message in messages) for word in words]
@@ -414,6 +415,23 @@ f1 = Exercise(
             "left out the parentheses",
             "You divide by precision alone, and then add recall. Put their sum in parentheses.",
             _blend(lambda p, r: 3 * r),
+        ),
+        _formula(
+            "did not flip the mean back",
+            "This is the mean of the reciprocals. Flip it back: F1 is 1 divided by it.",
+            _blend(lambda p, r: (1 / p + 1 / r) / 2),
+        ),
+        _formula(
+            "used precision twice",
+            "Your F1 is just the precision, so both of your scores are the precision. Do you call "
+            "`recall`, and with `y` first? Swapping its arguments turns it into precision.",
+            _blend(lambda p, r: p),
+        ),
+        _formula(
+            "used recall twice",
+            "Your F1 is just the recall, so both of your scores are the recall. Do you call "
+            "`precision`, and with `y` first? Swapping its arguments turns it into recall.",
+            _blend(lambda p, r: r),
         ),
         _formula(
             "took the geometric mean",

@@ -1,6 +1,6 @@
 """What makes a random start for a network right, and the usual slips. For lesson 10."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,7 @@ from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.exercises.spec import Mistake
 
 
-def _reaches(sizes: list[int]) -> Vector:
+def _reaches(sizes: Sequence[float]) -> Vector:
     return np.sqrt(6 / np.add(sizes[:-1], sizes[1:]))
 
 
@@ -40,17 +40,19 @@ def spread(layers: list[Array], sizes: list[int], rng: Generator) -> str | None:
     return None
 
 
-def _unbracketed(sizes: list[int]) -> Vector:
-    return np.sqrt(np.divide(6, sizes[:-1]) + sizes[1:])
+def _reaching(name: str, message: str, reaches: Callable) -> Mistake:
+    """The slip of drawing with `reaches(sizes)` for the layers' values of r."""
 
+    def wrong(sizes: list[int], rng: Generator) -> list[Matrix]:
+        return [rng.uniform(-r, r, s) for r, s in zip(reaches(sizes), network.layer_shapes(sizes))]
 
-def _fills(layers: list[Matrix], reaches: Vector) -> bool:
-    """Whether these layers could have been drawn with these values of r."""
-    shares = [np.abs(layer).max() / reach for layer, reach in zip(layers, reaches)]
-    return (
-        all(1 - 8 / layer.size < share <= 1 for layer, share in zip(layers, shares))
-        and max(shares) > 0.8
-    )
+    def spot(layers: list[Matrix], sizes: list[int], rng: Generator) -> bool:
+        shares = [np.abs(layer).max() / r for layer, r in zip(layers, reaches(sizes))]
+        return max(shares) > 0.8 and all(
+            1 - 12 / layer.size < share <= 1 for layer, share in zip(layers, shares)
+        )
+
+    return Mistake(name, message, wrong, spot)
 
 
 def _start(name: str, message: str, draw: Callable, spot: Callable) -> Mistake:
@@ -82,19 +84,32 @@ MISTAKES = [
         lambda r, shape, rng: np.full(shape, -rng.uniform(0, r)),
         lambda shares: np.mean(np.diff(shares) == 0) > 0.8,
     ),
-    Mistake(
+    _reaching(
         "left out the square root",
         "Your weights fill the range ±r², and not ±r. Take the square root.",
-        partial(drawn, draw=lambda r, shape, rng: rng.uniform(-(r**2), r**2, shape)),
-        spot=lambda layers, sizes, rng: _fills(layers, _reaches(sizes) ** 2),
+        lambda sizes: _reaches(sizes) ** 2,
     ),
-    Mistake(
+    _reaching(
         "left out the parentheses",
         "Your weights are far too large. Python reads `6 / a + b` as `(6 / a) + b`.",
-        lambda sizes, rng: [
-            rng.uniform(-r, r, s) for r, s in zip(_unbracketed(sizes), network.layer_shapes(sizes))
-        ],
-        spot=lambda layers, sizes, rng: _fills(layers, _unbracketed(sizes)),
+        lambda sizes: np.sqrt(np.divide(6, sizes[:-1]) + sizes[1:]),
+    ),
+    _reaching(
+        "took the root of the 6 alone",
+        "Your weights are far too small. The square root goes around the whole fraction.",
+        lambda sizes: _reaches(sizes) ** 2 / 6**0.5,
+    ),
+    _reaching(
+        "counted the bias among the units in",
+        "Your r is a little too small. A layer has one more column than it has units in, since "
+        "the bias does not count.",
+        lambda sizes: _reaches([size + 0.5 for size in sizes]),
+    ),
+    _reaching(
+        "used the first layer's r for all",
+        "Every layer is drawn with the first layer's r. Work it out afresh for each, from that "
+        "layer's own units in and out.",
+        lambda sizes: np.full(len(sizes) - 1, _reaches(sizes)[0]),
     ),
     Mistake(
         "left out the bias column",
