@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from scipy.ndimage import map_coordinates
+from scipy.spatial import KDTree
 
 from mlnotes import driving, network
 from mlnotes.data import road
@@ -32,6 +34,33 @@ def test_a_mirrored_example_is_what_the_mirrored_track_gives():
     np.testing.assert_allclose(steering[m:], driving.steering_to(there.ahead, there.left))
 
 
+@pytest.mark.parametrize("number", range(4))
+def test_the_map_and_the_camera_agree_with_scipy(number):
+    track = road.track(number)
+    ticks = np.arange(-road.EDGE, road.EDGE, road.CELL)
+    cells = np.stack(np.meshgrid(ticks, ticks, indexing="ij"), axis=-1)
+    tree = KDTree(np.column_stack([track.line.real, track.line.imag]))
+    distances = np.minimum(tree.query(cells, distance_upper_bound=road.NEAR)[0], road.NEAR)
+    np.testing.assert_allclose(track.distances, distances, atol=1e-12)
+
+    for x, y, heading in np.random.default_rng(number).uniform(-90, 90, (200, 3)):
+        ground = x + 1j * y + np.exp(1j * heading) * road.VIEW
+        spots = (np.array([ground.real, ground.imag]) + road.EDGE) / road.CELL
+        far = map_coordinates(distances, spots, order=1, mode="nearest")
+        shades = [road.PAINT, road.ASPHALT, road.ASPHALT, road.GRASS]
+        expected = np.interp(far, [0, 0.5, 2.75, 3.25], shades)
+        np.testing.assert_allclose(road.camera(track, [x, y, heading]), expected, atol=1e-9)
+
+
+def test_the_teacher_of_the_lab_laps_a_bumpy_track():
+    track = road.track(2)
+
+    def teacher(pose):
+        return driving.steering_to(*road.goal(track, pose))
+
+    assert road.judge(track, driving.drive(teacher, track.start, road.bumps(track, 0.12))).finished
+
+
 def test_only_a_whole_lap_on_the_road_is_finished():
     track = road.track(2)
 
@@ -45,13 +74,13 @@ def test_only_a_whole_lap_on_the_road_is_finished():
     assert judged(np.r_[lap[:100], 0, lap[100:]]) == (False, True)
 
 
-@pytest.mark.parametrize("recoveries", [False, True])
-def test_only_a_network_that_saw_recoveries_laps_unseen_bumpy_tracks(recoveries):
+@pytest.mark.parametrize(("recoveries", "units"), [(False, 5), (False, 100), (True, 5)])
+def test_only_a_network_that_saw_recoveries_laps_unseen_bumpy_tracks(recoveries, units):
     rng = np.random.default_rng(0) if recoveries else None
     seen = road.record([road.track(0), road.track(1)], rng)
     images, steering = driving.mirror(seen.images, driving.steering_to(seen.ahead, seen.left))
     labels = driving.nearest_direction(steering, DIRECTIONS)
-    layers = network.fit(images.reshape(len(images), -1), labels, [5], classes=15)
+    layers = network.fit(images.reshape(len(images), -1), labels, [units], classes=15)
 
     def lap(number):
         track = road.track(number)

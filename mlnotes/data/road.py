@@ -1,22 +1,24 @@
 """A small simulated world to drive in: closed tracks, and the view from a car's camera.
 
 Lengths are in meters, and poses are as in `driving`. Inside, a point is the complex number x + iy,
-so that multiplying by exp(i · heading) turns it.
+so that multiplying by exp(i · heading) turns it. SciPy's KDTree and map_coordinates would take far
+longer to import than these small maps take to build and read.
 """
 
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.random import Generator
 
 from mlnotes.arrays import Array, Matrix, Vector
+from mlnotes.matrices import squared_distances
 
 HALF_WIDTH = 3.0
 LOOK_AHEAD = 5  # how far along the center line the teacher's goal lies
 SPACING = 0.25  # between a center line's points
 EDGE, CELL = 80.0, 0.5  # the world reaches this far from 0, and is mapped in cells of this size
+NEAR = 6  # distances from the center line are mapped up to this
 GRASS, ASPHALT, PAINT = 0.55, 0.2, 0.9  # brightness
 # The spot of ground that each pixel sees, as ahead + i · left. Perspective squeezes the far rows.
 VIEW = np.outer(1 / np.linspace(1 / 8, 1 / 2, 12), 1 + 1j * np.linspace(1.5, -1.5, 24))
@@ -26,7 +28,7 @@ class Track(NamedTuple):
     """A loop of road, driven counterclockwise."""
 
     line: Vector  # the center line's points
-    distances: Matrix  # from each cell of the world to the center line, up to 6
+    distances: Matrix  # from each cell of the world to the center line, up to NEAR
 
     @property
     def length(self) -> int:
@@ -71,21 +73,53 @@ def track(number: int) -> Track:
     points = 50 * (1 + bulges) * np.exp(1j * angles)
     along = np.r_[0, np.cumsum(np.abs(np.diff(points)))]
     line = np.interp(np.arange(0, along[-1] - SPACING / 2, SPACING), along, points)
+    return Track(line, _distances(line))
+
+
+def _distances(line: Vector) -> Matrix:
+    """Each point of the line offers its distance to the cells around it, which keep the least."""
     ticks = np.arange(-EDGE, EDGE, CELL)
-    cells = np.stack(np.meshgrid(ticks, ticks, indexing="ij"), axis=-1)
-    distances, _ = _tree(line).query(cells, distance_upper_bound=6)
-    return Track(line, np.minimum(distances, 6))
+    width = round(2 * NEAR / CELL)
+    points = np.array([line.real, line.imag])
+    corners = np.searchsorted(ticks, points - NEAR)  # (2, points)
+    east, north = (ticks[corners[..., None] + np.arange(width)] - points[..., None]) ** 2
+    squares = np.full((len(ticks), len(ticks)), NEAR**2, dtype=float)
+    for (i, j), across, up in zip(corners.T.tolist(), east[..., None], north):
+        window = squares[i : i + width, j : j + width]
+        np.minimum(window, across + up, out=window)
+    return np.sqrt(squares)
+
+
+def _read(table: Matrix, places: Array) -> Array:
+    """The table's values between its cells, at row + i · column. Outside, its edge goes on."""
+    spots = np.array([places.real, places.imag]).clip(0, len(table) - 2)
+    i, j = cells = spots.astype(int)
+    down, along = spots - cells
+    upper = table[i, j] * (1 - along) + table[i, j + 1] * along
+    lower = table[i + 1, j] * (1 - along) + table[i + 1, j + 1] * along
+    return upper + down * (lower - upper)
 
 
 def camera(track: Track, pose: Array) -> Array:
     """The view from a pose, (12, 24), from 0 (black) to 1. Many poses give many views."""
     x, y, heading = np.transpose(pose)[..., None, None]
     ground = (x + 1j * y + np.exp(1j * heading) * VIEW + EDGE * (1 + 1j)) / CELL
-    distance = scipy.ndimage.map_coordinates(
-        track.distances, [ground.real, ground.imag], order=1, mode="nearest"
-    )
+    distance = _read(track.distances, ground)
     stops = [0, 0.5, HALF_WIDTH - 0.25, HALF_WIDTH + 0.25]
     return np.interp(distance, stops, [PAINT, ASPHALT, ASPHALT, GRASS])
+
+
+def _goal(track: Track, at: Array, places: Array, headings: Array) -> Array:
+    """The teacher's goal as ahead + i · left, from cars beside the center line's points `at`."""
+    goals = track.line.take(at + round(LOOK_AHEAD / SPACING), mode="wrap")
+    return (goals - places) * np.exp(-1j * headings)
+
+
+def goal(track: Track, pose: Vector) -> tuple[Array, Array]:
+    """How far ahead of this pose the teacher's goal lies, and how far to its left."""
+    place = pose[0] + 1j * pose[1]
+    seen = _goal(track, np.abs(track.line - place).argmin(axis=0), place, pose[2])
+    return seen.real, seen.imag
 
 
 def record(tracks: list[Track], rng: Generator | None = None) -> Recording:
@@ -99,8 +133,7 @@ def record(tracks: list[Track], rng: Generator | None = None) -> Recording:
         aside, turned = rng.uniform([-2, -0.4], [2, 0.4], (len(at), 2)).T if rng else (0, 0)
         places = one.line[at] + 1j * aside * np.exp(1j * one.headings[at])
         headings = one.headings[at] + turned
-        goals = one.line.take(at + round(LOOK_AHEAD / SPACING), mode="wrap")
-        seen = (goals - places) * np.exp(-1j * headings)
+        seen = _goal(one, at, places, headings)
         poses = np.column_stack([places.real, places.imag, headings])
         parts.append((camera(one, poses), seen.real, seen.imag))
     return Recording(*map(np.concatenate, zip(*parts)))
@@ -113,12 +146,10 @@ def bumps(track: Track, size: float, seed: int = 0) -> Vector:
 
 def judge(track: Track, path: Matrix) -> Lap:
     """Follow a path from the start, until it finishes a lap or leaves the road."""
-    offsets, nearest = _tree(track.line).query(path[:, :2])
+    line = np.column_stack([track.line.real, track.line.imag])
+    nearest = squared_distances(path[:, :2], line).argmin(axis=1)
+    offsets = np.linalg.norm(path[:, :2] - line[nearest], axis=1)
     passed = np.unwrap(nearest, period=len(track.line))
     crashed, finished = offsets > HALF_WIDTH, passed - passed[0] >= len(track.line)
     end = np.argmax(np.r_[(crashed | finished)[:-1], True])
     return Lap(bool(finished[end] and not crashed[end]), bool(crashed[end]), offsets[: end + 1])
-
-
-def _tree(line: Vector) -> "scipy.spatial.KDTree":
-    return scipy.spatial.KDTree(np.column_stack([line.real, line.imag]))

@@ -11,7 +11,8 @@ from mlnotes.data import road
 from mlnotes.labs.controls import Choice, Slider
 from mlnotes.labs.engine import Lab
 from mlnotes.plots import lesson11 as plots
-from mlnotes.plots.style import BLUE, INK, MODEL, PALE, panels
+from mlnotes.plots.networks import number
+from mlnotes.plots.style import BLUE, GREEN, INK, MODEL, PALE, panels
 
 TRACKS = (2, 4, 5, 6)  # neither the training tracks nor the test track
 FARTHEST = 380
@@ -36,10 +37,11 @@ def ride(
     view = plots.draw_view(axes["C"], np.zeros(road.VIEW.shape), "What the network sees")
     bars = outputs.vlines(directions, 0, 0, color=BLUE, linewidth=13)
     wheel = outputs.axvline(0, color=INK, linestyle="--", linewidth=1.2)
+    teacher = outputs.axvline(0, color=GREEN, linestyle=":", linewidth=2)
     outputs.set(xlim=1.1 * directions[[-1, 0]], ylim=(0, 1), xlabel=plots.STEERING)
-    outputs.set(ylabel="activation", title="Its outputs, and their blend (dashed)")
-    for number in TRACKS:
-        road.track(number)  # built now, so that no control has to wait for it
+    outputs.set(ylabel="activation", title="Its outputs, blend (dashed) and teacher (dotted)")
+    for each in TRACKS:
+        road.track(each)  # built now, so that no control has to wait for it
 
     def look(driver: str, track: int, pose: Vector) -> tuple[Matrix, Matrix]:
         image = road.camera(road.track(track), pose)
@@ -65,15 +67,20 @@ def ride(
         car.set_marker("X" if over and lap.crashed else plots.arrow(path[now, 2]))
         view.set_data(image)
         bars.set_segments([[(d, 0), (d, h)] for d, h in zip(directions, H[0])])
-        wheel.set_xdata([blend(H, directions)[0]] * 2)
-        if over:
-            return f"The car {lap}."
-        return f"After {now} m, the car is {lap.offsets[now]:.1f} m from the center line."
+        steering = blend(H, directions)[0]
+        wanted = float(driving.steering_to(*road.goal(road.track(track), path[now])))
+        wheel.set_xdata([steering] * 2)
+        teacher.set_xdata([np.clip(wanted, *1.08 * directions[[0, -1]])] * 2)
+        where = f"After {now} m, the car is {lap.offsets[now]:.1f} m from the center line."
+        return (
+            f"{f'The car {lap}.' if over else where}\n"
+            f"It steers {number(steering)}, where the teacher would steer {number(wanted)}."
+        )
 
     first, last = list(drivers)[0], list(drivers)[-1]
     return Lab(
         figure,
-        [asphalt, trail, car, view, bars, wheel],
+        [asphalt, trail, car, view, bars, wheel, teacher],
         draw,
         alt="A car on a track, the view from its camera, and the network's steering outputs.",
         controls={

@@ -40,7 +40,7 @@ def clinic(
     figure, (left, right) = panels(2, height=3.5, width_ratios=(2.2, 1), sharey=True)
     plots.size_axis(left, sizes)
     curves = draw_costs(left, sizes, np.ones((len(sizes), 2)), marker="o")
-    log_costs(left, [20, *plots.TICKS, 10_000])
+    log_costs(left, [*plots.TICKS, 10_000])
     left.set(xlim=(22, 1.12 * len(y)), title="The learning curve so far")
     right.set(xlim=(-0.6, 1.6), title="Where it stands")
     right.set_xticks([0, 1], ["training", "validation"])

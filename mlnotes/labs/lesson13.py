@@ -10,6 +10,7 @@ from mlnotes.arrays import Matrix, Vector
 from mlnotes.labs.controls import Slider, Text
 from mlnotes.labs.engine import Lab
 from mlnotes.plots.lesson13 import SPAM, WANTED
+from mlnotes.plots.networks import number
 from mlnotes.plots.style import GRAY, INK, MARKERS, MODEL, panels
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -74,6 +75,12 @@ def threshold(
     )
 
 
+def _chance(probability: float) -> str:
+    if 0.001 <= probability <= 0.999:
+        return f"{probability:.1%}"
+    return "over 99.9%" if probability > 0.5 else "under 0.1%"
+
+
 def own_message(
     theta: Vector, vocabulary: Sequence[str], featurize: Callable[[str], Matrix], threshold: float
 ) -> Lab:
@@ -96,11 +103,13 @@ def own_message(
             word.set(text=vocabulary[j] if parts[j] else "", ha="right" if spammy else "left")
             word.set_x(reach / (-50 if spammy else 50))
         score = theta[0] + parts.sum()
-        probability = logistic.sigmoid(score)
+        probability = float(logistic.sigmoid(score))
         return (
             f"{'Spam' if probability >= threshold else 'Delivered'}: the probability of spam is "
-            f"{probability:.1%}.\nWords in the vocabulary: {np.count_nonzero(parts)}. They add "
-            f"{parts.sum():+.1f} to the bias of {theta[0]:+.1f}, for a score of {score:+.1f}."
+            f"{_chance(probability)}, and the threshold is {threshold:.0%}.\n"
+            f"Words in the vocabulary: {np.count_nonzero(parts)}. They add "
+            f"{number(parts.sum(), '.1f')} to the bias of {number(theta[0], '.1f')}, for a score "
+            f"of {number(score, '.1f')}."
         )
 
     return Lab(

@@ -43,7 +43,7 @@ class Journey:
             text.set(text=f"slope {number(slope)}" if known else f"× {weight}")
             text.set(color=MODEL if known else INK)
         values = [number(value) if stage > i else "?" for i, value in enumerate([*a, *h])]
-        write(d.inside, [f"{value:g}" for value in x] + values)
+        write(d.inside, [number(value, "g") for value in x] + values)
         names = [
             f"{name} = g({number(z)})" if stage > i else name
             for i, (name, z) in enumerate(zip(STAGES[1:], scores))
@@ -69,7 +69,7 @@ def activations(*names: str) -> Picture:
     for name, dashes in zip(names, ["-", "--", "-."]):
         function, slope = training.ACTIVATIONS[name]
         left.plot(z, function(z), dashes, label=name)
-        right.plot(z, slope(function(z)) * 1.0, dashes)
+        right.plot(z, slope(function(z)), dashes)
     left.set(xlabel="score z", ylabel="activation a")
     right.set(xlabel="score z", ylabel="slope")
     if len(names) > 1:
@@ -80,12 +80,12 @@ def activations(*names: str) -> Picture:
     )
 
 
-def stencils(readers: Mapping[str, list[Matrix]], across: int = 12) -> Picture:
-    """The first hidden units of each network that reads digits, as pictures."""
+def stencils(readers: Mapping[str, list[Matrix]]) -> Picture:
+    """The first 24 hidden units of each network that reads digits, as pictures."""
     figure, axes = panels(1, len(readers), 1.75 * len(readers), style.WIDTH, squeeze=False)
     for ax, (name, layers) in zip(axes[:, 0], readers.items()):
-        units = layers[0][: 2 * across]
-        shown = lesson08.mosaic(units, across) / (np.quantile(np.abs(units), 0.997) or 1)
+        units = layers[0][:24]
+        shown = lesson08.mosaic(units, 12) / (np.quantile(np.abs(units), 0.997) or 1)
         ax.imshow(shown, style.SIGNED, vmin=-1, vmax=1, interpolation="nearest")
         ax.set_axis_off()
         ax.set_title(name)
@@ -95,8 +95,9 @@ def stencils(readers: Mapping[str, list[Matrix]], across: int = 12) -> Picture:
 def endings(costs: Mapping[str, list[float]]) -> Picture:
     """Where each of several runs came to rest."""
     figure, ax = panels(height=2.6)
-    for (name, ends), marker in zip(costs.items(), style.MARKERS):
-        ax.plot(np.arange(len(ends)) + 1, ends, marker, label=name)
+    shifts = np.linspace(-0.18, 0.18, len(costs))  # so that equal costs do not hide each other
+    for (name, ends), marker, shift in zip(costs.items(), style.MARKERS, shifts):
+        ax.plot(np.arange(len(ends)) + 1 + shift, ends, marker, markersize=5, label=name)
     ax.axhline(0, color=GRAY, linewidth=0.6)
     ax.set(xlabel="random start", ylabel="final cost J")
     ax.locator_params(axis="x", integer=True)

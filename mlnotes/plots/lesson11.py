@@ -1,6 +1,7 @@
 """Figures for lesson 11."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from mlnotes.plots.networks import number
 from mlnotes.plots.style import BLUE, GRAY, INK, MODEL, ORANGE, PALE, Picture, panels, picture
 
 STEERING = "steering (radians per meter; left is +)"
+GRAYS: dict[str, Any] = {"cmap": "gray", "vmin": 0, "vmax": 1, "interpolation": "nearest"}
 
 
 def arrow(heading: float) -> Path:
@@ -40,21 +42,25 @@ def draw_world(ax: Axes, title: str, track: road.Track | None = None) -> None:
 
 def draw_view(ax: Axes, image: Matrix, title: str) -> AxesImage:
     ax.set(xticks=[], yticks=[], title=title)
-    return ax.imshow(image, "gray", vmin=0, vmax=1, interpolation="nearest")
+    return ax.imshow(image, **GRAYS)
 
 
-def first_look(track: road.Track, meters: tuple[int, ...] = (0, 22, 122, 200)) -> Picture:
-    figure, spare = panels(2, height=3.3)
-    for ax in spare:
-        ax.remove()
-    axes = figure.subplot_mosaic("MAB;MCD", width_ratios=[1.25, 1, 1])
-    draw_world(axes["M"], "The track, from above", track)
-    for name, meter in zip("ABCD", meters):
+def first_look(track: road.Track) -> Picture:
+    # The lesson opens with this: two axes with fixed margins draw in half the time of five.
+    margins = {"left": 0.03, "right": 0.995, "bottom": 0.14, "top": 0.92, "wspace": 0.02}
+    figure, (world, views) = panels(2, height=3.3, width_ratios=[1, 1.55], gridspec_kw=margins)
+    figure.set_layout_engine("none")
+    draw_world(world, "The track, from above", track)
+    for i, (name, meter) in enumerate({"A": 0, "B": 22, "C": 122, "D": 200}.items()):
         at = round(meter / road.SPACING)
         pose = np.array([track.line[at].real, track.line[at].imag, track.headings[at]])
-        axes["M"].plot(*pose[:2], marker=arrow(pose[2]), color=MODEL, markersize=11)
-        axes["M"].annotate(name, (pose[0], pose[1]), tuple(pose[:2] * 0.7), ha="center")
-        draw_view(axes[name], road.camera(track, pose), f"The camera at {name}")
+        world.plot(*pose[:2], marker=arrow(pose[2]), color=MODEL, markersize=11)
+        world.text(*pose[:2] * (1 - 13 / abs(track.line[at])), name, ha="center", va="center")
+        left, top = 26 * (i % 2), 15 * (i // 2)
+        views.imshow(road.camera(track, pose), extent=(left, left + 24, top + 12, top), **GRAYS)
+        views.text(left + 12, top - 0.8, f"The camera at {name}", ha="center", size=10.5)
+    views.set(xlim=(0, 50), ylim=(27, 0), anchor="N")
+    views.set_axis_off()
     return picture(figure, "A winding loop of road, and four coarse camera views along it.")
 
 
@@ -122,7 +128,7 @@ def familiar(track: road.Track, path: Matrix, images: Array) -> Picture:
         view = road.camera(track, path[max(end - back, 0)])
         gaps = np.sqrt(np.sum((images - view) ** 2, axis=(1, 2)))
         draw_view(top, view, f"{back} m before" if back else "the end")
-        draw_view(bottom, images[np.argmin(gaps)], f"distance {gaps.min():.1f}")
+        draw_view(bottom, images[np.argmin(gaps)], f"differs by {gaps.min():.1f}")
     axes[0, 0].set_ylabel("it saw")
     axes[1, 0].set_ylabel("nearest\nexample")
     return picture(figure, "The camera's last views look less and less like any training image.")

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from mlnotes import linear
 from mlnotes.arrays import Matrix, Vector
-from mlnotes.features import powers, standardize, with_bias
+from mlnotes.features import powers, with_bias
 from mlnotes.plots.lesson07 import LAMBDA, draw_costs, log_costs
 from mlnotes.plots.style import (
     BLUE,
@@ -23,27 +24,34 @@ from mlnotes.plots.style import (
     picture,
 )
 
-TICKS = [50, 100, 200, 500, 1000, 2000, 5000]
-SIZE = "training examples (log scale)"
+TICKS = [20, 50, 100, 200, 500, 1000, 2000, 5000]
 
 
-def many_worlds(year: Vector, y: Vector, size: int = 40, worlds: int = 20) -> Picture:
-    """A stiff and a supple model, each fitted to many small samples."""
-    figure, axes = panels(2, height=3.1, sharey=True)
-    grid = np.linspace(1900, 2008, 120)
+def many_worlds(year: Vector, y: Vector) -> Picture:
+    """A stiff and a supple model, each fitted to twenty samples of forty sales."""
+    # The lesson opens with this, and fixed margins draw in half the time.
+    margins = {"left": 0.07, "right": 0.99, "bottom": 0.15, "top": 0.91, "wspace": 0.06}
+    figure, axes = panels(2, height=3.1, gridspec_kw=margins)
+    figure.set_layout_engine("none")
+    grid = np.linspace(1900, 2008, 80)
     decades = np.arange(1900, 2010, 10)
     means = [y[(year >= start) & (year < start + 10)].mean() for start in decades]
-    for ax, degree in zip(axes, (1, 6)):
-        for start in range(0, size * worlds, size):
-            seen = powers(year[start : start + size] - 1970, degree)
-            theta = linear.fit(with_bias(standardize(seen, seen)), y[start : start + size])
-            prices = with_bias(standardize(powers(grid - 1970, degree), seen)) @ theta
-            (line,) = ax.plot(grid, prices, color=MODEL, linewidth=0.9, alpha=0.5)
-        line.set_label(f"fitted to {size} sales")
+    for ax, (degree, title) in zip(
+        axes, {1: "Straight lines", 6: "Polynomials of degree 6"}.items()
+    ):
+        columns = with_bias(powers((np.r_[grid, year] - 1970) / 40, degree))
+        drawn, known = np.split(columns, [len(grid)])
+        curves = [
+            drawn @ linear.fit(known[rows], y[rows]) for rows in np.arange(800).reshape(20, 40)
+        ]
+        lines = LineCollection([np.column_stack([grid, curve]) for curve in curves])
+        lines.set(color=MODEL, linewidth=0.9, alpha=0.5, label="fitted to 40 sales")
+        ax.add_collection(lines, autolim=False)
         ax.plot(decades + 5, means, "o", color=INK, markersize=5, label="a decade's mean price")
-        ax.set(xlabel="year built", ylim=(0, 400), xlim=(1900, 2010))
-    axes[0].set(title="Straight lines", ylabel="price ($1,000)")
-    axes[1].set_title("Polynomials of degree 6")
+        ax.set(xlabel="year built", ylim=(0, 400), xlim=(1900, 2010), xticks=range(1900, 2001, 25))
+        ax.set_title(title, y=1)
+    axes[0].set(ylabel="price ($1,000)", yticks=range(0, 401, 100))
+    axes[1].set_yticks([])
     axes[0].legend(loc="upper left")
     return picture(figure, "Twenty lines agree but miss the bend. Twenty curves disagree wildly.")
 
@@ -71,7 +79,7 @@ def validation_curve(name: str, values: Sequence[float], costs: Matrix, goal: fl
 
 
 def size_axis(ax: Axes, sizes: Sequence[int]) -> None:
-    ax.set(xscale="log", xlabel=SIZE)
+    ax.set(xscale="log", xlabel="training examples (log scale)")
     ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
 
 
@@ -81,11 +89,15 @@ def learning_curves(sizes: Sequence[int], curves: Mapping[str, Matrix], goal: fl
         size_axis(ax, sizes)
         draw_costs(ax, sizes, costs, marker="o")
         draw_goal(ax, goal)
-        log_costs(ax, [20, *TICKS])
+        log_costs(ax, TICKS)
         ax.set_title(name)
         ax.label_outer()
     axes[0].legend(loc="lower right")
     return picture(figure, "Stiff's curves meet above the goal. Supple's wide gap closes below it.")
+
+
+def _percent(change: float) -> str:
+    return f"{change:+.0%}".replace("-", "−") if round(change, 2) else "no change"
 
 
 def fixes(
@@ -98,9 +110,10 @@ def fixes(
         after = np.array([score(**model | change(model)) for change in changes.values()])
         colors = np.where(after < 0.95 * before, BLUE, np.where(after > 1.05 * before, MODEL, GRAY))
         bars = ax.barh(list(changes), after - before, left=before, color=colors, height=0.6)
-        ax.bar_label(bars, [f"{ratio - 1:+z.0%}" for ratio in after / before], padding=3)
+        ax.bar_label(bars, [_percent(ratio - 1) for ratio in after / before], padding=3)
         ax.axvline(before, color=INK, linewidth=1)
         ax.set(title=name, xlabel="validation cost J", xlim=(0, 1.2 * after.max()))
+        ax.xaxis.set_major_formatter("{x:,.0f}")
     axes[0].invert_yaxis()
     return picture(figure, "Three of the fixes help Supple. Of the others, two help Stiff.")
 

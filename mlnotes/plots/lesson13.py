@@ -1,30 +1,45 @@
 """Figures for lesson 13. Label 1 is spam."""
 
+import html
 import textwrap
 from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.ticker import NullLocator
 
 from mlnotes.arrays import Vector
-from mlnotes.plots.style import BLUE, GRAY, INK, MARKERS, ORANGE, Picture, panels, picture
+from mlnotes.plots.style import BLUE, GRAY, MARKERS, ORANGE, Picture, panels, picture
 
 WANTED, SPAM = BLUE, ORANGE
 
 
-def inbox(texts: Sequence[str]) -> Picture:
-    """The start of each message, on a card."""
-    figure, axes = panels(len(texts), height=1.9)
-    for letter, ax, message in zip("ABCD", axes, texts):
-        subject, _, body = message.partition("\n")
-        place = {"va": "top", "parse_math": False, "color": INK, "size": 9}
-        subject = textwrap.fill(f"{letter}. {subject}", 31, max_lines=2, placeholder=" …")
-        ax.text(0.04, 0.94, subject, weight="bold", **place)
-        ax.text(0.04, 0.7, textwrap.fill(body, 33, max_lines=7, placeholder=" …"), **place)
-        ax.set(xticks=[], yticks=[], facecolor="#F7F7F7")
-        ax.spines[:].set_visible(True)
-    subjects = "; ".join(message.partition("\n")[0] for message in texts)
-    return picture(figure, f"Messages with the subjects: {subjects}")
+class Inbox(NamedTuple):
+    """The start of each message, on a card. It is text, so it can be read aloud and copied."""
+
+    cards: list[tuple[str, str]]  # the subject and the body
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map("\n".join, self.cards))
+
+    def _repr_html_(self) -> str:
+        look = f"width:33%;padding:0.8em;border:1px solid {GRAY};text-align:left;vertical-align:top"
+        cells = "".join(
+            f'<td style="{look}"><b>{html.escape(subject)}</b><br><br>{html.escape(body)}</td>'
+            for subject, body in self.cards
+        )
+        cells = cells.replace("$", "<span>$</span>")  # or two prices would enclose a formula
+        return f'<table style="width:100%;font-size:1em"><tr>{cells}</tr></table>'
+
+
+def inbox(texts: Sequence[str]) -> Inbox:
+    parts = (message.partition("\n") for message in texts)
+    return Inbox(
+        [
+            (f"{letter}. {subject}", textwrap.shorten(body, 210, placeholder=" …"))
+            for letter, (subject, _, body) in zip(ascii_uppercase, parts)
+        ]
+    )
 
 
 def outcomes(y: Vector, predicted: Vector) -> Picture:
@@ -59,8 +74,10 @@ def more_data(sizes: Sequence[int], curves: Mapping[str, Sequence[float]]) -> Pi
     figure, ax = panels(height=3)
     for (name, scores), marker, color in zip(curves.items(), MARKERS, (GRAY, BLUE)):
         ax.plot(sizes, scores, marker=marker, color=color, label=name)
-    ax.set(xscale="log", ylim=(0.4, 1), xlabel="training messages", ylabel="validation F1")
+    ax.set(
+        xscale="log", ylim=(0.4, 1), xlabel="training messages (log scale)", ylabel="validation F1"
+    )
     ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
-    ax.xaxis.set_minor_locator(NullLocator())
+    ax.minorticks_off()
     ax.legend(loc="lower right")
     return picture(figure, "More mail keeps helping a large vocabulary; a tiny one levels off.")
