@@ -2,44 +2,38 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
 from mlnotes import exercises
 from tests.accidents import dump, solved
 from tests.classes import sandbox_fault, write_folder, write_zip
+from tests.manual import (
+    INLINE,
+    PAGES,
+    blocks,
+    commands,
+    copy_repository,
+    read,
+    ways_to_install,
+)
+from tests.serving import serving
 from tools.browser import CHROMIUM
-
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-
-
-def commands(page):
-    return "".join(blocks(page, "sh")).splitlines()
 
 
 def type_in(command, folder):
     program, *arguments = shlex.split(command)
     words = [sys.executable, *(["-m", program] if program != "python" else []), *arguments]
-    options = {"cwd": folder, "encoding": "utf-8"}
     if command == "mlnotes start":
-        with subprocess.Popen([*words, "--no-browser"], stdout=subprocess.PIPE, **options) as lab:
-            started = any("token=" in line for line in lab.stdout)
-            lab.terminate()
-        assert started
-    else:
-        done = subprocess.run(words, capture_output=True, **options)
-        assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
+        with serving([*words, "--no-browser", "--port", "0"], cwd=folder):
+            return
+    done = subprocess.run(
+        words, cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
+    )
+    assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
@@ -49,7 +43,6 @@ def test_the_examples_run(page, tmp_path):
 
 
 def test_the_learners_commands_run(tmp_path):
-    (tmp_path / "my-mlnotes").mkdir()
     for command in commands("docs/learners.md"):
         if command != "mlnotes fetch":
             type_in(command, tmp_path)
@@ -72,24 +65,45 @@ def test_the_teachers_commands_run(tmp_path, require):
 
 def test_the_authors_commands_run(tmp_path, require):
     require(CHROMIUM and find_spec("jupytext"), "needs `chromium` and the `dev` extra")
-    copy = shutil.copytree(ROOT, tmp_path / "copy", ignore=shutil.ignore_patterns(".*", "my-*"))
+    copy = copy_repository(tmp_path / "copy")
     for command in commands("docs/authoring.md"):
         type_in(command, copy)
     assert (copy / "shots" / "03-lab0.png").exists()
 
 
-def test_ci_runs_the_readmes_test_command():
-    start, test = commands("README.md")[:2]
-    assert start.endswith("/mlnotes start")
-    assert test in (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()
+def test_the_readmes_commands_are_those_that_are_run():
+    start, test = commands("README.md")
+    assert [start] == ways_to_install()["pip, on Linux or macOS"]  # see test_install.py
+    assert test in read(".ci/run").splitlines()
+    workflow = read(".github/workflows/test.yml").replace("${{ matrix.bin }}", ".venv/bin")
+    assert test.replace("python3", "python") in workflow
+
+
+def test_every_command_inside_a_sentence_is_run(tmp_path):
+    type_in("mlnotes --help", tmp_path)
+    run = ["mlnotes --help", "python -m benchmarks"]  # the second by test_benchmarks.py
+    run += [
+        line
+        for page in ("learners", "teachers", "authoring")
+        for line in commands(f"docs/{page}.md")
+    ]
+    run += [
+        line for way, lines in ways_to_install().items() if "conda" not in way for line in lines
+    ]
+    run += read(".ci/run").replace(".venv/bin/", "").splitlines()
+    run += re.findall(r"conda .*", read(".github/workflows/test.yml"))
+    for page in PAGES:
+        for command in INLINE.findall(read(page)):
+            wanted = " ".join(command.split()) + " "
+            assert any(f"{line} ".startswith(wanted) for line in run), f"{page.name}: {command}"
 
 
 def test_the_readme_counts_the_exercises():
     assert len(exercises.catalog()) >= 110
-    assert f"{len(exercises.catalog())} exercises" in PAGES[0].read_text(encoding="utf-8")
+    assert f"{len(exercises.catalog())} exercises" in read("README.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", read(page)):
         assert (page.parent / target).exists(), target

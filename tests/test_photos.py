@@ -26,7 +26,7 @@ def assert_same(file, clean=CLEAN, within=1.5):
     assert np.abs(picture - data.read_photo(saved(clean)).astype(int)).mean() <= within
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "HEIF", "GIF", "BMP", "TIFF"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF"])
 def test_formats(form):
     assert_same(saved(CLEAN, form, quality=90) if form != "TIFF" else saved(CLEAN, form))
 

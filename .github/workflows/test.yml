@@ -16,9 +16,26 @@ jobs:
     defaults:
       run:
         shell: bash
+    env:
+      MLNOTES_TEST_INDEX: "1" # also try the manual's ways to install
+      PY_PYTHON: "3.12" # for the `py` of Windows
+      PYTEST_ADDOPTS: -n auto
+      OMP_NUM_THREADS: "1" # the test processes use every core already
+      OPENBLAS_NUM_THREADS: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
       - run: python -m venv .venv && ${{ matrix.bin }}/pip install -e ".[test]" && ${{ matrix.bin }}/pytest
+
+  conda:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          eval "$("$CONDA/bin/conda" shell.bash hook)"
+          conda env create -f environment.yml
+          conda activate mlnotes
+          timeout 60 mlnotes start --no-browser | grep token=
