@@ -69,7 +69,7 @@ def test_a_learner_answers_saves_and_moves_a_slider(shown, tmp_path):
     shown.command("docmanager:save")
 
     lab = shown.cell("labs.learning_rate").locator(".mlnotes-lab")
-    picture = lab.locator("img")
+    picture = lab.get_by_role("img")
     before = picture.screenshot()
     lab.get_by_role("slider").first.press("End")
     expect(lab).to_contain_text("Diverging:")
