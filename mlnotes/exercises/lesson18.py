@@ -43,6 +43,14 @@ estimate = Exercise(
             lambda X: (X.mean(axis=1), X.var(axis=1)),
         ),
         Mistake(
+            "took rows for columns",
+            "`X[j]` is row j, one example. Feature j is a column: `X[:, j]`.",
+            lambda X: (
+                [X[j].mean() for j in range(len(X.T))],
+                [X[j].var() for j in range(len(X.T))],
+            ),
+        ),
+        Mistake(
             "pooled the features",
             "You pool all the features into one mean and one variance. Give an `axis`.",
             lambda X: (X.mean(), X.var()),

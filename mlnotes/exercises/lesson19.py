@@ -242,6 +242,12 @@ predict = Exercise(
             lambda Theta, X, users, movies: Theta[users] @ X[movies],
         ),
         Mistake(
+            "picked rows by the pair's number",
+            "You take row i of `Theta` and of `X`. Pair i needs the rows that `users[i]` and "
+            "`movies[i]` name.",
+            lambda Theta, X, users, movies: [Theta[i] @ X[i] for i in range(len(users))],
+        ),
+        Mistake(
             "nested the loops",
             "Your two loops pair each listed user with each listed movie. `users[i]` goes only "
             "with `movies[i]`, so one loop is enough.",
@@ -438,7 +444,7 @@ gradients = Exercise(
         ),
         Mistake(
             "subtracted the wrong way round",
-            "Your errors have the wrong sign. An error is the prediction minus the true value.",
+            "Your errors have the wrong sign. An error is the prediction minus the label.",
             lambda T, X, u, j, y, lam: _slopes(-_errors(T, X, u, j, y), T, X, len(y), lam),
         ),
         Mistake(

@@ -1,6 +1,7 @@
 """Lesson 20: stochastic descent."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -18,27 +19,22 @@ def _streams(rng: Generator) -> Iterator[tuple]:
         yield *case, rate
 
 
-def _visits(theta: Vector, X: Matrix, y: Vector, rate: float) -> Matrix:
-    """Theta before each example, and after the last."""
-    path = [theta]
-    for i in range(len(y)):
-        path.append(path[-1] - rate * linear.gradient(path[-1], X[[i]], y[[i]]))
-    return np.array(path)
-
-
 def _misled(slope: Callable, theta: Vector, X: Matrix, y: Vector, rate: float) -> Matrix:
-    """Like `_visits`, with `slope(theta, x, target)` in place of each example's gradient."""
+    """Theta before each example, and after the last, stepping by `slope(theta, x, target)`."""
     path = [theta]
     for x, target in zip(X, y):
         path.append(path[-1] - rate * slope(path[-1], x, target))
     return np.array(path)
 
 
+_visits = partial(_misled, lambda theta, x, target: (x @ theta - target) * x)
+
+
 epoch = Exercise(
     stochastic.epoch,
     cases=_streams,
     hints=(
-        "Loop over the examples. `zip(X, y)` gives each row with its true value.",
+        "Loop over the examples. `zip(X, y)` gives each row with its label.",
         "For each, work out its error with the theta that you have now, and step at once.",
         "In the loop, `error = x @ theta - target`, then `theta = theta - rate * error * x`.",
     ),
@@ -73,7 +69,7 @@ epoch = Exercise(
         ),
         Mistake(
             "climbed",
-            "These steps climb. The error is the prediction minus the truth, and you go against "
+            "These steps climb. The error is the prediction minus the label, and you go against "
             "its slope.",
             lambda theta, X, y, rate: _visits(theta, X, y, -rate)[-1],
         ),
@@ -132,6 +128,11 @@ online_losses = Exercise(
             "left out the ½",
             "Your losses are exactly twice the right ones. Each is half the squared error.",
             lambda theta, X, y, rate: 2 * _losses(_visits(theta, X, y, rate)[:-1], X, y),
+        ),
+        Mistake(
+            "halved before squaring",
+            "Your losses are half the right ones. Is the ½ inside the square? Square first.",
+            lambda theta, X, y, rate: _losses(_visits(theta, X, y, rate)[:-1], X, y) / 2,
         ),
         Mistake(
             "recorded the errors",
@@ -235,10 +236,6 @@ block_means = Exercise(
 )
 
 
-def _cut(order: Vector, size: int) -> list[Vector]:
-    return _runs(np.asarray(order), size)
-
-
 def _rows(batches: Sequence) -> list[int]:
     return [row for batch in batches for row in batch]
 
@@ -267,13 +264,13 @@ shuffled_batches = Exercise(
         "`rng.permutation(m)` is the shuffled row numbers. Cut it as you cut the blocks.",
         "Return a list of `order[start : start + size]`, for `start` in `range(0, m, size)`.",
     ),
-    also_right=lambda m, size, rng: [list(b) for b in _cut(np.argsort(rng.random(m)), size)],
+    also_right=lambda m, size, rng: [list(b) for b in _runs(np.argsort(rng.random(m)), size)],
     fault=_batch_fault,
     mistakes=[
         Mistake(
             "dropped the last partial batch",
             "The rows left over at the end are dropped. They make a smaller batch.",
-            lambda m, size, rng: _cut(rng.permutation(m), size)[: m // size],
+            lambda m, size, rng: _runs(rng.permutation(m), size)[: m // size],
             spot=lambda batches, m, size, rng: (
                 m % size and [len(batch) for batch in batches] == [size] * (m // size)
             ),
@@ -303,20 +300,20 @@ shuffled_batches = Exercise(
             "did not shuffle before cutting",
             "Each batch holds rows that lie side by side. Shuffle all the row numbers before "
             "you cut them. `rng.permutation` returns the shuffled copy.",
-            lambda m, size, rng: _cut(np.arange(m), size),
+            lambda m, size, rng: _runs(np.arange(m), size),
             spot=lambda batches, m, size, rng: _neighbors(batches, m, size),
         ),
         Mistake(
             "drew rows with repeats",
             "Some rows come twice, and others never. Shuffle once, and deal from that order.",
-            lambda m, size, rng: _cut(rng.integers(m, size=m), size),
+            lambda m, size, rng: _runs(rng.integers(m, size=m), size),
             spot=lambda batches, *_: len(set(_rows(batches))) < len(_rows(batches)),
         ),
         Mistake(
             "made one array of the batches",
             "An array's rows must be equally long, and the last batch may be shorter. Return the "
             "list as it is.",
-            lambda m, size, rng: np.array(_cut(rng.permutation(m), size)),
+            lambda m, size, rng: np.array(_runs(rng.permutation(m), size)),
         ),
     ],
 )
@@ -326,16 +323,11 @@ def _descents(rng: Generator) -> Iterator[tuple]:
     squared = Named("linear.gradient", linear.gradient)
     halving = Named("lambda t: 0.5 / (t + 1)", lambda t: 0.5 / (t + 1))
     X, y = with_bias(np.array([1.0, 2.0, 0.0])), np.array([3.0, 4.0, 2.0])
+    constant = Named("lambda t: 0.5", lambda t: 0.5)
+    yield squared, np.array([0.0, 1.0]), X[:2], y[:2], _runs(np.arange(2), 1), constant
     yield squared, np.zeros(2), X, y, [np.array([2, 0]), np.array([1])], halving
-    X, batches = with_bias(numbers(rng, 7, 2)), _cut(rng.permutation(7), 3)
-    yield (
-        squared,
-        numbers(rng, 3),
-        X,
-        numbers(rng, 7),
-        batches,
-        Named("lambda t: 0.3", lambda t: 0.3),
-    )
+    X, batches = with_bias(numbers(rng, 7, 2)), _runs(rng.permutation(7), 3)
+    yield squared, numbers(rng, 3), X, numbers(rng, 7), batches, constant
     log_loss = Named("logistic.gradient", logistic.gradient)
     yield log_loss, numbers(rng, 3), X, labels(rng, 7), batches + batches[:1], halving
 

@@ -12,9 +12,15 @@ from mlnotes.arrays import Vector
 from mlnotes.exercises.inputs import numbers, regression
 from mlnotes.exercises.spec import Exercise, Mistake, Named
 
+
+def _shards(rng: Generator) -> Iterator[tuple]:
+    yield np.array([0.0, 1.0]), np.array([[1.0, 1.0], [1.0, 2.0]]), np.array([3.0, 4.0])
+    yield from regression(rng)
+
+
 partial_gradient = Exercise(
     mapreduce.partial_gradient,
-    cases=regression,
+    cases=_shards,
     hints=(
         "It is lesson 03's gradient, with its last step put off until later.",
         "Do not divide. Return the number that you would have divided by, too.",
@@ -45,7 +51,7 @@ partial_gradient = Exercise(
         ),
         Mistake(
             "subtracted the wrong way round",
-            "Your sum has the wrong sign. An error is the prediction minus the true value.",
+            "Your sum has the wrong sign. An error is the prediction minus the label.",
             lambda theta, X, y: (X.T @ (y - X @ theta), len(y)),
         ),
     ],
@@ -113,12 +119,12 @@ combine = Exercise(
 
 
 class _Stream(list):
-    """Shards that, like the lesson's generator, cannot be picked out by number."""
+    """Shards that, like the lesson's generator, allow neither `shards[0]` nor `shards[1:]`."""
 
     def __getitem__(self, index: Any) -> Any:
-        if not isinstance(index, slice):
-            raise TypeError("these shards can be looped over, but not indexed")
-        return super().__getitem__(index)
+        if isinstance(index, slice) and index.start is None:  # a verdict shows the first few
+            return super().__getitem__(index)
+        raise TypeError("these shards can be looped over, but not indexed")
 
 
 def _jobs(rng: Generator) -> Iterator[tuple]:
@@ -176,7 +182,9 @@ map_reduce = Exercise(
         Mistake(
             "counted the first shard twice",
             "The first shard is counted twice: as the start, and again in the loop.",
-            lambda mapper, reducer, shards: reduce(reducer, _parts(mapper, shards[:1] + shards)),
+            lambda mapper, reducer, shards: reduce(
+                reducer, _parts(mapper, shards), _parts(mapper, shards)[0]
+            ),
         ),
         Mistake(
             "kept only the last shard",
@@ -266,6 +274,11 @@ shard_bounds = Exercise(
             lambda m, size: [(start, min(start + size, m - 1)) for start in range(0, m, size)],
         ),
         Mistake(
+            "appended two values at once",
+            "`append` takes one value. Make the pair first, with parentheses of its own.",
+            lambda m, size: list.append(*[[], 0, size]),
+        ),
+        Mistake(
             "used max for min",
             "You take the later of the two possible stops. A shard ends at whichever comes first.",
             lambda m, size: [(start, max(start + size, m)) for start in range(0, m, size)],
@@ -281,7 +294,7 @@ shard_bounds = Exercise(
 
 partial_normal = Exercise(
     mapreduce.partial_normal,
-    cases=lambda rng: [(X, y) for _, X, y in regression(rng)],
+    cases=lambda rng: [(X, y) for _, X, y in _shards(rng)],
     hints=(
         "Both parts are sums over the shard's rows. Nothing is divided, inverted or solved yet.",
         "The first is (n + 1, n + 1) and the second is (n + 1,), however many rows there are.",
@@ -300,6 +313,11 @@ partial_normal = Exercise(
             "Your matrix has a row and a column for each example. It should have them for each "
             "parameter: the transpose comes first.",
             lambda X, y: (X @ X.T, X.T @ y),
+        ),
+        Mistake(
+            "used * for @",
+            "`X.T * y` keeps a product for every example. The matrix product `@` adds them up.",
+            lambda X, y: (X.T @ X, X.T * y),
         ),
         Mistake(
             "solved within the shard",

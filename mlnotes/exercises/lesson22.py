@@ -374,6 +374,12 @@ def _votes(strength: Matrix, angle: Matrix, bins: int) -> Vector:
     return np.array(_totals(strength, (angle + 90 / bins) % 180 // (180 / bins), bins))
 
 
+def _last_votes(strength: Matrix, angle: Matrix, bins: int) -> Vector:
+    totals = np.zeros(bins)
+    totals[np.round(angle * bins / 180).astype(int) % bins] = strength
+    return totals
+
+
 edge_histogram = Exercise(
     vision.edge_histogram,
     cases=_edge_maps,
@@ -389,6 +395,12 @@ edge_histogram = Exercise(
             "counted pixels",
             "Every pixel counts as 1 here. A pixel should add its strength.",
             lambda s, angle, bins: _votes(np.ones_like(s), angle, bins),
+        ),
+        Mistake(
+            "kept one pixel for each direction",
+            "Only each direction's last pixel counts. `a[bins] += b` adds just once to a bin that "
+            "is listed twice, and so does `=` in a loop. Use `np.bincount`, or `+=` in a loop.",
+            _last_votes,
         ),
         Mistake(
             "rounded down",
