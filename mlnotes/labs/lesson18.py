@@ -10,7 +10,7 @@ from mlnotes.arrays import Matrix, Vector
 from mlnotes.labs.controls import Slider
 from mlnotes.labs.engine import Lab
 from mlnotes.plots import lesson18 as plots
-from mlnotes.plots.style import BLUE, INK, MODEL, ORANGE, panels
+from mlnotes.plots.style import INK, MODEL, panels
 
 THRESHOLDS = np.arange(-30, -5.9, 0.25)
 
@@ -28,8 +28,8 @@ def alarm(
     _, first, spot = np.unique(np.c_[X, y], axis=0, return_index=True, return_inverse=True)
     points, kinds = X[first], y[first]  # many readings coincide, so each is scored and drawn once
     figure, (left, right) = panels(2, height=3.7, width_ratios=[1.45, 1])
-    plots.draw_readings(left, X[y == 0], BLUE, "o", "normal")
-    plots.draw_readings(left, X[y == 1], ORANGE, "^", "anomaly")
+    for label in (0, 1):
+        plots.draw_readings(left, X[y == label], label)
     (fence,) = left.plot([], [], color=INK, linewidth=1.4)
     (false,) = left.plot([], [], "x", color=MODEL, markersize=5, label="false alarm")
     (missed,) = left.plot([], [], "s", color=INK, fillstyle="none", markersize=5, label="missed")

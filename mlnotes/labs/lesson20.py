@@ -32,7 +32,7 @@ def batch_size(
     right.set(
         xlim=(-30, BUDGET + 50), ylim=(0.01, 1e5), yscale="log", title="The cost of all flights"
     )
-    right.set(xlabel="flights looked at", ylabel=f"{plots.GAP_LABEL} (log scale)")
+    right.set(xlabel="flights looked at", ylabel=plots.GAP_LABEL)
     (trail,) = left.plot([], [], ".-", color=MODEL, linewidth=0.7, markersize=2.5)
     (now,) = left.plot([], [], "o", color=MODEL, markeredgecolor="white", markersize=8)
     star = left.lines[0]  # repainted, so that the path never hides it

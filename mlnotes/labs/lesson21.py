@@ -58,12 +58,11 @@ def sharding(m: int, job_time: Callable = mapreduce.job_time) -> Lab:
         curve.set_data(sizes, every_size(workers, each))
         here.set_data([size], [min(time, 0.98 * REACH)])
         verdict = f"{1 / time:.1f} times as fast" if time < 1 else f"{time:.2f} times as long"
+        beyond = " That is off the chart." if time > REACH else ""
         return (
             f"{len(parts)} shard{'s' * (len(parts) > 1)}: {waiting * work:,.0f} ms of overhead, "
             f"then {(time - waiting) * work:,.1f} ms for the busiest worker.\nIn all, "
-            f"{time * work:,.0f} ms against the plain loop's {work:,.0f} ms: {verdict}."
-            + " That is off the chart."
-            * bool(time > REACH)
+            f"{time * work:,.0f} ms against the plain loop's {work:,.0f} ms: {verdict}.{beyond}"
         )
 
     return Lab(
@@ -82,7 +81,7 @@ def sharding(m: int, job_time: Callable = mapreduce.job_time) -> Lab:
             "Too few shards": {"size": 200_000},
             "One shard too many": {"size": 70_000},
             "Too many shards": {"size": 1300},
-            "A cheap job": {"work": 3, "size": -(-m // 4)},
+            "A cheap job": {"work": 15, "size": -(-m // 4)},
             "A heavy job": {"work": 100_000, "workers": 8, "size": 5000},
         },
     )

@@ -74,7 +74,7 @@ def workbench(images: Array, y: Vector, parts: Mapping[str, Matrix], groups: lis
         },
         presets={
             "All three": {},
-            "Colors alone": {"edges": False, "textures": False},
+            "Colors alone": {"edges": False, "textures": False, "sigma": 0.35},
             "Color-blind": {"colors": False},
             "Too narrow": {"sigma": 0.15},
             "Too wide": {"sigma": 5},

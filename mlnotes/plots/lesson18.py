@@ -7,13 +7,20 @@ from matplotlib.axes import Axes
 
 from mlnotes import anomaly, metrics
 from mlnotes.arrays import Matrix, Vector
+from mlnotes.plots import style
 from mlnotes.plots.style import BLUE, GRAY, GREEN, INK, MODEL, ORANGE, Picture, panels, picture
 
+NAMES = ("normal", "anomaly")  # by label
 
-def draw_readings(ax: Axes, pairs: Matrix, color: str, marker: str, label: str) -> None:
-    points = np.unique(pairs, axis=0)  # readings are whole numbers, so many coincide
-    ax.plot(*points.T, marker, color=color, markersize=3, markeredgewidth=0, label=label)
+
+def draw_readings(ax: Axes, pairs: Matrix, label: int) -> None:
+    """Normal readings have the label 0, and anomalies 1."""
+    # Readings are whole numbers, so many coincide. Complex numbers sort far faster than rows.
+    points = np.unique(pairs[:, 0] + 1j * pairs[:, 1])
+    look = {"color": style.CLASSES[label], "markersize": (3, 5)[label], "markeredgewidth": 0}
+    ax.plot(points.real, points.imag, style.MARKERS[label], label=NAMES[label], **look)
     ax.set(xlim=(45, 130), ylim=(-10, 95), xlabel="sensor 3", ylabel="sensor 7")
+    ax.set(xticks=range(60, 121, 20), yticks=range(0, 81, 20))
 
 
 def outline(mean: Vector, Sigma: Matrix, distance: float) -> Matrix:
@@ -23,7 +30,7 @@ def outline(mean: Vector, Sigma: Matrix, distance: float) -> Matrix:
 
 
 def _draw_suspects(ax: Axes, normal: Matrix, suspects: Mapping[str, Sequence[float]]) -> None:
-    draw_readings(ax, normal, BLUE, "o", "normal")
+    draw_readings(ax, normal, 0)
     for name, point in suspects.items():
         box = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": MODEL, "lw": 1.5}
         ax.text(point[0], point[1], name, ha="center", va="center", bbox=box, weight="bold")
@@ -31,6 +38,8 @@ def _draw_suspects(ax: Axes, normal: Matrix, suspects: Mapping[str, Sequence[flo
 
 def suspects(normal: Matrix, new: Mapping[str, Sequence[float]]) -> Picture:
     figure, ax = panels()
+    figure.set_layout_engine("none")  # measuring the labels would slow the lesson's first cell
+    ax.set_position((0.09, 0.14, 0.88, 0.84))
     _draw_suspects(ax, normal, new)
     ax.legend(loc="upper left", markerscale=2)
     return picture(figure, "Normal readings form a rising band. A is in it; B and C are below it.")
@@ -81,12 +90,12 @@ def histograms(X: Matrix, names: Sequence[str]) -> Picture:
 
 def thresholds(y: Vector, scores: Vector, candidates: Vector, chosen: float) -> Picture:
     figure, (left, right) = panels(2, height=2.8, sharex=True)
-    low = -110
+    low, high = candidates[0], candidates[-1]
     bins = np.linspace(low, scores.max(), 45)
-    for label, name, color in [(0, "normal", BLUE), (1, "anomaly", ORANGE)]:
+    for label, (name, color) in enumerate(zip(NAMES, style.CLASSES)):
         shown = scores[y == label].clip(low)
         left.hist(shown, bins, color=color, alpha=0.65, label=name, log=True, hatch="//" * label)
-    left.set(xlabel=f"score (the first bar takes all below −{-low})", ylabel="readings")
+    left.set(xlabel=f"score (the first bar takes all below −{-low})", ylabel="readings (log scale)")
     for score, name, color, dashes in [
         (metrics.precision, "precision", GREEN, "--"),
         (metrics.recall, "recall", ORANGE, ":"),
@@ -94,9 +103,8 @@ def thresholds(y: Vector, scores: Vector, candidates: Vector, chosen: float) -> 
     ]:
         values = [score(y, anomaly.flag(scores, t)) for t in candidates]
         right.plot(candidates, values, dashes, color=color, label=name)
-    right.set(
-        xlabel="threshold, log ε", ylabel="from 0 (worst) to 1", xlim=(low - 2, -25), ylim=(0, 1.03)
-    )
+    right.set(xlabel="threshold, log ε", ylabel="from 0 (worst) to 1")
+    right.set(xlim=(low - 2, high + 1), ylim=(0, 1.03))
     for ax, place in [(left, "upper left"), (right, "lower left")]:
         ax.axvline(chosen, color=INK, linewidth=1, label="best threshold")
         ax.legend(loc=place)

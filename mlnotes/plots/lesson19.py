@@ -53,10 +53,11 @@ def genre_taste(theta: Vector, genres: Sequence[str]) -> Picture:
     figure, ax = panels(height=2.6, width=7.5)
     order = np.argsort(-theta[1:])
     values = theta[1:][order]
-    ax.bar(np.array(genres)[order], values, color=np.where(values > 0, ORANGE, BLUE))
+    ax.bar(range(len(genres)), values, color=np.where(values > 0, ORANGE, BLUE))
     ax.axhline(0, color=GRAY, linewidth=0.8)
     ax.set_xticks(range(len(genres)), np.array(genres)[order], rotation=45, ha="right")
-    ax.set(ylabel="extra stars", title=f"One user's taste (with a bias of {theta[0]:+.2f} stars)")
+    bias = f"{theta[0]:+.2f}".replace("-", "−")
+    ax.set(ylabel="extra stars", title=f"One user's taste (with a bias of {bias} stars)")
     return picture(figure, "One user's parameter for each genre, from most liked to least.")
 
 
@@ -66,6 +67,8 @@ def penalties(errors: Mapping[float, tuple[float, float]], baseline: float) -> P
     seen, unseen = zip(*errors.values())
     ax.plot(list(errors), unseen, "s-", color=style.VALIDATION, label="validation")
     ax.plot(list(errors), seen, "o-", color=style.TRAIN, label="training")
+    for lam, error in zip(errors, unseen):  # the dip is too shallow to judge by eye
+        ax.annotate(f"{error:.3f}", (lam, error), (0, 6), textcoords="offset points", ha="center")
     ax.axhline(baseline, color=GRAY, linestyle=":", label="each movie's mean, on validation")
     ax.set(xscale="log", xlabel="λ (log scale)", ylabel="RMSE (stars)")
     ax.set_xticks(list(errors), [f"{lam:g}" for lam in errors])
@@ -80,9 +83,8 @@ def movie_map(Z: Matrix, names: Sequence[str]) -> Picture:
     ax.plot(*Z.T, "o", color=style.PALE, markersize=3.5)
     spots = (Z - Z.min(axis=0)) / np.ptp(Z, axis=0)
     labels = [short(name.rpartition(" (")[0], 42) for name in names]
-    reach = [
-        0.0058 * len(label) + 0.01 for label in labels
-    ]  # half a label, as a share of the width
+    # Half of each label, as a share of the width.
+    reach = [0.0058 * len(label) + 0.01 for label in labels]
     named: list[int] = []
     for i, spot in enumerate(spots):
         if all((np.abs(spot - spots[j]) > [reach[i] + reach[j], 0.06]).any() for j in named):

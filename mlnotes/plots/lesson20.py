@@ -38,7 +38,7 @@ def draw_contours(ax: Axes, bowl: Bowl) -> None:
     gaps, levels = bowl.gap(np.stack(grid, axis=-1)), [0, 10, 50, 200, 700, 2e3, 5e3, 1e4, 3e4]
     ax.contourf(*grid, gaps, levels, colors=style.AMOUNT(np.linspace(0.35, 0, len(levels) - 1)))
     ax.contour(*grid, gaps, levels[1:], colors=GRAY, linewidths=0.3)
-    ax.plot(*bowl.best, "*", color=INK, markersize=9, zorder=3)
+    ax.plot(*bowl.best, "*", color=INK, markersize=9, zorder=3, label="the lowest cost")
     ax.set(xlim=BIAS, ylim=SLOPE, xlabel="θ₀ (minutes)", ylabel="θ₁ (minutes per 1,000 miles)")
 
 
@@ -50,18 +50,15 @@ def draw_months(ax: Axes) -> None:
 
 def poll(X: Matrix, y: Vector, asked: int) -> Picture:
     figure, ax = panels()
+    figure.set_layout_engine("none")  # measuring the labels would slow the lesson's first cell
+    ax.set_position((0.105, 0.14, 0.88, 0.84))
     few, ends = np.random.default_rng(0).choice(len(y), asked), np.array([[1, 0], [1, 2.8]])
-    ax.scatter(X[::40, 1], y[::40], s=5, color=style.PALE, linewidths=0)
+    ax.plot(X[::40, 1], y[::40], "o", color=style.PALE, markersize=2.2, markeredgewidth=0)
     ax.plot(X[few, 1], y[few], "o", color=BLUE, markersize=4, label=f"{asked} random flights")
     ax.plot(ends[:, 1], ends @ linear.fit(X, y), color=INK, label=f"line through all {len(y):,}")
-    ax.plot(
-        ends[:, 1],
-        ends @ linear.fit(X[few], y[few]),
-        "--",
-        color=MODEL,
-        label=f"line through the {asked}",
-    )
-    ax.set(xlim=(0, 2.8), ylim=(0, 420))
+    polled = linear.fit(X[few], y[few])
+    ax.plot(ends[:, 1], ends @ polled, "--", color=MODEL, label=f"line through the {asked}")
+    ax.set(xlim=(0, 2.8), ylim=(0, 420), yticks=range(0, 401, 100))
     ax.set(xlabel="distance (1,000 miles)", ylabel="time in the air (minutes)")
     ax.legend(loc="upper left")
     return picture(figure, "A line through a few flights is almost the line through all of them.")

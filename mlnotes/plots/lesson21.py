@@ -36,17 +36,14 @@ def plan(origin: Vector) -> Picture:
 
 def timings(seconds: Mapping[str, Mapping[str, float]]) -> Picture:
     """For each job, the time that each way of running it took."""
-    figure, axes = panels(len(seconds), height=2.1, sharey=True, squeeze=False)
-    for ax, (job, ways) in zip(axes[0], seconds.items()):
+    figure, axes = panels(len(seconds), height=2.1, sharey=True)
+    for ax, (job, ways) in zip(axes, seconds.items()):
         times = 1000 * np.array(list(ways.values()))
         bars = ax.barh(list(ways), times, color=[GRAY, style.SKY, BLUE], height=0.65)
-        ax.bar_label(
-            bars,
-            [f"{time:,.0f} ms" if time > 10 else f"{time:.1f} ms" for time in times],
-            padding=4,
-        )
+        labels = [f"{time:,.0f} ms" if time > 10 else f"{time:.1f} ms" for time in times]
+        ax.bar_label(bars, labels, padding=4)
         ax.set(xlim=(0, 1.25 * times.max()), xlabel="time for one pass (ms)", title=job)
-    axes[0, 0].invert_yaxis()
+    axes[0].invert_yaxis()
     return picture(figure, "Measured times of a plain loop, one worker and two, on two jobs.")
 
 

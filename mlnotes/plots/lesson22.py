@@ -34,7 +34,10 @@ def colors(images: Array, color_histogram: Callable) -> Picture:
         draw_sheet(left, image, "")
         right.bar(range(64), color_histogram(image, 4), color=shades, edgecolor=GRAY, linewidth=0.4)
         right.set(ylabel="share of pixels", xlim=(-1, 64))
-    axes[-1, 1].set_xlabel("color bin")
+    for right in axes[1:, 1]:
+        right.sharey(axes[0, 1])
+    axes[0, 1].autoscale(axis="y")
+    axes[-1, 1].set_xlabel("color bin, with 4 levels for each channel")
     return picture(figure, "Pictures, each beside a bar chart of its colors.", photo=True)
 
 
