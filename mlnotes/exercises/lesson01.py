@@ -114,6 +114,11 @@ accuracy = Exercise(
             lambda y, predicted: 1.0,
         ),
         Mistake(
+            "averaged the labels that the mask keeps",
+            "You use the mask to pick out labels, and average those. Average the mask itself.",
+            lambda y, predicted: np.mean(y[y == predicted]),
+        ),
+        Mistake(
             "compared the means",
             "You compare two means, which gives one yes or no. Compare the arrays first, and then "
             "take the mean of that mask.",

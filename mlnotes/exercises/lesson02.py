@@ -300,7 +300,7 @@ squared_distances = Exercise(
         Mistake(
             "left both lengths flat",
             "The squared lengths of `A` lie as a row, so they spread the wrong way. Stand them "
-            "up as a column.",
+            "up as a column, with `[:, None]`: `.T` does nothing to a flat array.",
             lambda A, B: (A**2).sum(axis=1) - 2 * A @ B.T + (B**2).sum(axis=1),
         ),
         Mistake(

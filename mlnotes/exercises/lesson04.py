@@ -65,6 +65,12 @@ column_scales = Exercise(
             lambda X: (X.mean(axis=0), X.std(axis=0)),
         ),
         Mistake(
+            "swapped the choices of np.where",
+            "Every real deviation becomes 1, and the zeros stay. `np.where(mask, a, b)` takes `a` "
+            "where the mask is `True`.",
+            lambda X: (X.mean(axis=0), np.where(X.std(axis=0) == 0, 0, 1)),
+        ),
+        Mistake(
             "raised every small deviation to 1",
             "A column that varies a little gets a deviation of 1 too. Replace only the zeros.",
             lambda X: (X.mean(axis=0), np.maximum(X.std(axis=0), 1)),
@@ -180,10 +186,9 @@ def _finals(X: Matrix, y: Vector, rates: list[float], steps: int, reset: bool = 
     return np.array(costs)
 
 
-def _whole_paths(X: Matrix, y: Vector, rates: list[float], steps: int) -> float:
+def _paths(X: Matrix, y: Vector, rates: list[float], steps: int) -> list[Matrix]:
     start = np.zeros(X.shape[1])
-    paths = [gradient_descent(lambda t: linear.gradient(t, X, y), start, r, steps) for r in rates]
-    return rates[np.nanargmin([linear.cost(path, X, y) for path in paths])]
+    return [gradient_descent(lambda t: linear.gradient(t, X, y), start, r, steps) for r in rates]
 
 
 def _one_zero_a_row(X: Matrix, y: Vector, rates: list[float], steps: int) -> float:
@@ -225,7 +230,25 @@ best_rate = Exercise(
             "scored the whole path",
             "`gradient_descent` returns a path, with a row for every step, and `cost` takes one "
             "θ. Score the last row.",
-            _whole_paths,
+            lambda X, y, rates, steps: rates[
+                np.nanargmin([linear.cost(path, X, y) for path in _paths(X, y, rates, steps)])
+            ],
+        ),
+        Mistake(
+            "kept the cost of every step",
+            "You keep a cost for every step of every run, so the winner's position is not that of "
+            "a rate. Keep one cost for each rate: the last.",
+            lambda X, y, rates, steps: rates[
+                np.nanargmin(
+                    [linear.cost(t, X, y) for path in _paths(X, y, rates, steps) for t in path]
+                )
+            ],
+        ),
+        Mistake(
+            "never updated the lowest cost",
+            "Every run with a finite cost takes the lead, so the last of them wins. When a rate "
+            "takes the lead, store its cost as the new one to beat.",
+            lambda *given: np.compress(np.isfinite(_finals(*given)), given[2])[-1],
         ),
         Mistake(
             "picked the highest cost",

@@ -104,6 +104,12 @@ predict = Exercise(
             lambda theta, X: X @ theta >= 0.5,
         ),
         Mistake(
+            "squashed the features",
+            "You put `X` through the sigmoid, and multiply by `theta` after. The product comes "
+            "first: it is the score that gets squashed.",
+            lambda theta, X: _g(X) @ theta >= 0.5,
+        ),
+        Mistake(
             "compared the probability with 0",
             "Every label is 1, as when a probability is compared with 0. That threshold is for "
             "the score z.",
@@ -229,6 +235,12 @@ cost = Exercise(
             "wrote 1 − log(h) for log(1 − h)",
             "In the second term you subtract after the log. Subtract first, inside it.",
             lambda theta, X, y: np.mean(_logs(theta, X, 2 * y - 1, 0) - (1 - y)),
+        ),
+        Mistake(
+            "left the parentheses off 1 − y",
+            "Python reads `1 - y * a` as `1 - (y * a)`. The switch `(1 - y)` needs parentheses of "
+            "its own.",
+            lambda theta, X, y: np.mean(_logs(theta, X, y, y)) - 1,
         ),
         Mistake(
             "used log10",
