@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlnotes import basics, metrics
 from mlnotes.arrays import Vector
 from mlnotes.data import SPECIES
 from mlnotes.labs.controls import Slider
@@ -17,12 +16,7 @@ MOST_SEEN = 70
 CATCH = 1
 
 
-def threshold(
-    x: Vector,
-    y: Vector,
-    classify: Callable = basics.classify,
-    accuracy: Callable = metrics.accuracy,
-) -> Lab:
+def threshold(x: Vector, y: Vector, classify: Callable, accuracy: Callable) -> Lab:
     """One threshold on bill length, scored on a catch of birds and on all the others."""
     figure, (left, right) = panels(2, height=3.2, width_ratios=[1.3, 1])
     left.axhline(0.5, color=PALE, linewidth=1)

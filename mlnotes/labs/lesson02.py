@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlnotes import matrices
 from mlnotes.labs.controls import Slider
 from mlnotes.labs.engine import Lab
 from mlnotes.plots import lesson02 as plots
@@ -13,7 +12,7 @@ from mlnotes.plots.style import BLUE, GRAY, GREEN, ORANGE, panels
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
 
 
-def moving_points(inverse_2x2: Callable = matrices.inverse_2x2) -> Lab:
+def moving_points(inverse_2x2: Callable) -> Lab:
     """The drawing, what the matrix makes of it, and what the inverse can get back."""
     figure, (left, middle, right) = panels(3, height=3.2)
     cat = plots.cat()
@@ -31,6 +30,7 @@ def moving_points(inverse_2x2: Callable = matrices.inverse_2x2) -> Lab:
     left.legend(moving[2:], ["[1, 0] goes to [a, b]", "[0, 1] goes to [c, d]"], loc="lower left")
     square, face, first, second = moving
     (undone,) = right.plot([], [], color=BLUE, linewidth=1.5)
+    lost = right.text(0, 0.2, "no inverse", ha="center", size=12)
 
     def draw(a: float, b: float, c: float, d: float) -> str:
         A = np.array([[a, b], [c, d]]).round(2) + 0.0
@@ -40,6 +40,7 @@ def moving_points(inverse_2x2: Callable = matrices.inverse_2x2) -> Lab:
         first.set_data(*(SQUARE[[0, 1]] @ A).T)
         second.set_data(*(SQUARE[[0, 3]] @ A).T)
         undone.set_visible(determinant != 0)
+        lost.set_visible(determinant == 0)
         if determinant:
             undone.set_data(*((cat @ A).round(2) @ np.asarray(inverse_2x2(A))).T)
         return f"A = {A.tolist()}, and ad − bc = {determinant:g}.\n{_meaning(determinant)}"
@@ -49,7 +50,7 @@ def moving_points(inverse_2x2: Callable = matrices.inverse_2x2) -> Lab:
 
     return Lab(
         figure,
-        [*moving, undone],
+        [*moving, undone, lost],
         draw,
         alt="A cat's face, the face moved by a matrix, and the face moved back by the inverse.",
         controls={

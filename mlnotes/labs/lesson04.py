@@ -16,9 +16,7 @@ RINGS = np.array([150, 600, 2400, 9600, 38400])  # costs above the lowest, each 
 NEAR = 1.0  # a cost this far above the lowest counts as arrived
 
 
-def scaling(
-    area: Vector, rooms: Vector, y: Vector, column_scales: Callable = features.column_scales
-) -> Lab:
+def scaling(area: Vector, rooms: Vector, y: Vector, column_scales: Callable) -> Lab:
     """Descent on one feature, with its mean and its spread taken out or left in."""
     columns = {"living area (1,000 sq ft)": area, "rooms": rooms}
     figure, (left, right) = panels(2, height=3.5, width_ratios=(1.3, 1))
@@ -53,9 +51,9 @@ def scaling(
         draw,
         alt="Descent on the cost's contours, which scaling turns from a valley into a round bowl.",
         controls={
-            "center": Toggle("subtract the mean"),
+            "center": Toggle("subtract the mean μ"),
             "rate": Slider("learning rate α", 0.003, 3, 0.5, step=0.04, log=True),
-            "divide": Toggle("divide by the std"),
+            "divide": Toggle("divide by σ"),
             "steps": Slider("steps", 0, MAX_STEPS, MAX_STEPS),
             "feature": Choice("feature", list(columns), next(iter(columns))),
         },

@@ -21,7 +21,7 @@ STARTS = {
 LOG_LOSS, SQUARED = "log loss", "squared error"
 
 
-def training(X: Matrix, y: Vector, gradient: Callable = logistic.gradient) -> Lab:
+def training(X: Matrix, y: Vector, gradient: Callable) -> Lab:
     """Descent on two features, seen as a moving boundary and as a cost curve."""
     best = logistic.cost(logistic.fit(X, y), X, y)
     figure, (left, right) = panels(2, height=3.3, width_ratios=[1.2, 1])

@@ -81,16 +81,11 @@ def colony(X: Matrix, y: Vector, stranger: Vector) -> Picture:
     return picture(figure, alt)
 
 
-def strip(ax: Axes, x: Vector, y: Vector, heights: Vector) -> None:
-    for label in 0, 1:
-        look: dict = {"color": CLASSES[label], "linestyle": "", "markersize": 4.5, "alpha": 0.8}
-        ax.plot(x[y == label], heights[y == label], marker=MARKERS[label], **look)
-
-
 def threshold(x: Vector, y: Vector, predicted: Vector, at: float) -> Picture:
     figure, ax = panels(height=2.3, width=7.5)
     heights = y + np.random.default_rng(0).uniform(-0.3, 0.3, len(y))
-    strip(ax, x, y, heights)
+    for k in 0, 1:
+        ax.plot(x[y == k], heights[y == k], MARKERS[k], color=CLASSES[k], markersize=4.5, alpha=0.8)
     wrong = predicted != y
     ax.plot(x[wrong], heights[wrong], "o", color=INK, fillstyle="none", markersize=9)
     ax.axvline(at, color=MODEL)
@@ -120,8 +115,9 @@ def territories(
     figure, ax = panels(height=3.5, width=8.4)
     across, up = np.meshgrid(np.linspace(*LENGTHS, 180), np.linspace(*DEPTHS, 60))
     labels = np.asarray(nearest_mean(means, np.column_stack([across.ravel(), up.ravel()])))
-    levels = [-0.5, 0.5, 1.5, 2.5]
-    ax.contourf(across, up, labels.reshape(up.shape), levels, colors=CLASSES[:3], alpha=0.15)
+    for label, color in enumerate(CLASSES[:3]):  # one by one, or class 1 shows between 0 and 2
+        claimed = labels.reshape(up.shape) == label
+        ax.contourf(across, up, claimed, [0.5, 1.5], colors=[color], alpha=0.15)
     _birds(ax, X, y)
     ax.scatter(*means.T, s=330, marker="*", c=CLASSES[:3], edgecolors=INK)
     _stranger(ax, stranger)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import Formatter
 
 from mlnotes import linear
 from mlnotes.arrays import Array, Matrix, Vector
@@ -14,12 +15,13 @@ from mlnotes.plots.style import BLUE, GRAY, GREEN, INK, MODEL, Picture, panels, 
 AREAS = np.array([0.0, 4.0])
 BIAS, SLOPE = (-200, 300), (-80, 260)  # the part of the landscape on show
 BIAS_LABEL, SLOPE_LABEL = "θ₀, bias ($1,000)", "θ₁, slope ($ per sq ft)"
-LINES = (MODEL, GREEN, style.PURPLE, style.ORANGE)
+AREA_LABEL, PRICE_LABEL = "living area (1,000 sq ft)", "price ($1,000)"
+LINES = (GREEN, MODEL, style.PURPLE)  # Ben's line, the second, keeps its color in `errors`
 
 
 def draw_houses(ax: Axes, x: Vector, y: Vector) -> None:
     ax.scatter(x, y, s=7, color=BLUE, alpha=0.3, linewidths=0)
-    ax.set(xlim=AREAS, ylim=(0, 650), xlabel="living area (1,000 sq ft)", ylabel="price ($1,000)")
+    ax.set(xlim=AREAS, ylim=(0, 650), xlabel=AREA_LABEL, ylabel=PRICE_LABEL)
 
 
 def landscape(X: Matrix, y: Vector) -> tuple[Array, Array, Array]:
@@ -43,23 +45,23 @@ def draw_contours(ax: Axes, X: Matrix, y: Vector) -> None:
 def houses(x: Vector, y: Vector, lines: Mapping[str, Vector]) -> Picture:
     figure, ax = panels()
     draw_houses(ax, x, y)
-    for (name, theta), color, dashes in zip(lines.items(), LINES, ("-", "--", "-.", ":")):
+    for (name, theta), color, dashes in zip(lines.items(), LINES, ("--", "-", "-.")):
         ax.plot(AREAS, with_bias(AREAS) @ theta, dashes, color=color, label=name)
     ax.legend(loc="upper left")
     return picture(figure, f"House prices rise with living area. Lines: {', '.join(lines)}.")
 
 
 def errors(theta: Vector, X: Matrix, y: Vector) -> Picture:
-    figure, ax = panels(height=2.8)
+    figure, ax = panels(height=3.4)
     x, predicted = X[:, 1], X @ theta
     ax.plot(AREAS, with_bias(AREAS) @ theta, color=MODEL, label="prediction")
-    ax.vlines(x, y, predicted, color=GRAY, linestyles=":", label="error")
-    ax.plot(x, y, "o", color=BLUE, label="true price")
+    ax.vlines(x, y, predicted, color=INK, label="error")
+    ax.plot(x, y, "o", color=BLUE, markersize=4.5, label="true price")
     for area, price, guess in zip(x, y, predicted):
         offset = (-10, 7 if price > guess else -15)
-        ax.annotate(f"{guess - price:+.0f}", (area, price), offset, textcoords="offset points")
-    ax.set(xlim=(0.5, 3.5), ylim=(80, 400))
-    ax.set(xlabel="living area (1,000 sq ft)", ylabel="price ($1,000)")
+        error = Formatter.fix_minus(f"{guess - price:+.0f}")
+        ax.annotate(error, (area, price), offset, textcoords="offset points")
+    ax.set(xlim=(0.7, 3.3), ylim=(120, 385), xlabel=AREA_LABEL, ylabel=PRICE_LABEL)
     ax.legend()
     return picture(figure, "Three houses, each joined to the line by its vertical error.")
 
@@ -100,8 +102,9 @@ def tangents(X: Matrix, y: Vector) -> Picture:
         ax.plot(value, cost(value), "o", color=MODEL)
         side = -np.sign(round(slope))
         place = {"textcoords": "offset points", "ha": {1: "left", 0: "center", -1: "right"}[side]}
-        ax.annotate(f"slope {round(slope)}", (value, cost(value)), (8 * side, 8), **place)
-    ax.set(xlabel=SLOPE_LABEL, ylabel="cost J", ylim=(0, None))
+        text = Formatter.fix_minus(f"slope {round(slope)}")
+        ax.annotate(text, (value, cost(value)), (8 * side, 8), **place)
+    ax.set(xlabel="θ₁ ($ per sq ft), with θ₀ held at 0", ylabel="cost J", ylim=(0, None))
     return picture(figure, "A U-shaped cost, whose slope is negative, zero, and then positive.")
 
 

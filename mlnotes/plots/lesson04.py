@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.ticker import Formatter
 
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.data.tables import Table
@@ -65,7 +66,7 @@ def weights(theta: Vector, names: Sequence[str]) -> Picture:
     order = np.argsort(theta[1:])
     values = theta[1:][order]
     bars = ax.barh(np.array(names)[order], values, color=np.where(values > 0, ORANGE, BLUE))
-    ax.bar_label(bars, fmt="%+.0f", padding=3)
+    ax.bar_label(bars, fmt=lambda value: Formatter.fix_minus(f"{value:+.0f}"), padding=3)
     ax.axvline(0, color=GRAY, linewidth=0.8)
     ax.margins(x=0.1)
     ax.set_xlabel("weight ($1,000 for each standard deviation)")

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
+from matplotlib.ticker import Formatter
 
 from mlnotes import logistic
 from mlnotes.arrays import Matrix, Vector
@@ -61,11 +62,11 @@ def straight_line(X: Matrix, y: Vector) -> Picture:
     for k in (0, 1):
         ax.plot(X[y == k, 1], y[y == k], style.MARKERS[k], color=style.CLASSES[k], alpha=0.25)
     bias, slope = np.linalg.lstsq(X[:, :2], y)[0]
-    ax.plot(RADII, bias + slope * np.array(RADII), color=MODEL, label="least-squares line")
+    ax.plot(RADII, bias + slope * np.array(RADII), color=MODEL, label="best straight line")
     for band in [(1, 2), (-1, 0)]:
         ax.axhspan(*band, color=style.PALE, alpha=0.5, linewidth=0)
-    ax.text(-2.3, 1.35, "above 1: no probability", color=GRAY)
-    ax.text(4.1, -0.45, "below 0: no probability", color=GRAY, ha="right")
+    ax.text(-2.3, 1.35, "above 1: impossible", color=GRAY)
+    ax.text(4.1, -0.45, "below 0: impossible", color=GRAY, ha="right")
     ax.set(xlim=RADII, ylim=(-0.7, 1.8), xlabel=RADIUS_LABEL, ylabel="label, and prediction")
     ax.legend(loc=(0.64, 0.42))
     return picture(figure, "A straight line through labels of 0 and 1 runs out of that range.")
@@ -82,7 +83,8 @@ def squashing() -> Picture:
     for at in (-2, 0, 2):
         h = float(logistic.sigmoid(np.array(at)))
         right.plot(at, h, "o", color=MODEL)
-        right.annotate(f"g({at}) = {h:.2f}", (at, h), (9, -7), textcoords="offset points")
+        text = Formatter.fix_minus(f"g({at}) = {h:.2f}")
+        right.annotate(text, (at, h), (9, -7), textcoords="offset points")
     right.hlines([0, 1], -6, 6, color=GRAY, linestyles=":", linewidth=1)
     right.set(xlim=(-6, 6), xlabel="score z", ylabel="probability g(z)", title="The sigmoid")
     return picture(figure, "The exponential is always positive. The sigmoid rises from 0 to 1.")
