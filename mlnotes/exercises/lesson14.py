@@ -150,6 +150,11 @@ cost = Exercise(
             "Your penalty adds the parameters up, and then squares. Square each one first.",
             lambda theta, X, y, C: C * _losses(theta, X, y).sum() + theta[1:].sum() ** 2 / 2,
         ),
+        Mistake(
+            "left the bias out of the score",
+            "The bias is missing from your scores. Only the penalty leaves it out.",
+            lambda theta, X, y, C: C * _losses(theta[1:], X[:, 1:], y).sum() + _penalty(theta),
+        ),
     ],
 )
 
@@ -205,6 +210,12 @@ boundary_distances = Exercise(
             "used len for the length",
             "`len` counts a vector's elements. Its length as an arrow is `np.linalg.norm`.",
             lambda theta, X: X @ theta / len(theta[1:]),
+        ),
+        Mistake(
+            "assumed two features",
+            "Your length takes in `theta[1]` and `theta[2]` alone. There may be any number of "
+            "features.",
+            lambda theta, X: X @ theta / np.hypot(theta[1], theta[2]),
         ),
     ],
 )
@@ -262,6 +273,18 @@ gradient = Exercise(
             lambda theta, X, y, C: (
                 -C * _pull(X, y, (2 * y - 1) * (X @ theta) <= 1) + _shrink(theta)
             ),
+        ),
+        Mistake(
+            "tested the score without its sign",
+            "You let an example pull when its score is below 1. That is right for label 1 only: "
+            "test sign times score.",
+            lambda theta, X, y, C: -C * _pull(X, y, X @ theta < 1) + _shrink(theta),
+        ),
+        Mistake(
+            "stored the pulls as whole numbers",
+            "Your pulls lose their fractions. An array made like `y` holds whole numbers, as `y` "
+            "does: start from `np.zeros(len(y))`.",
+            lambda theta, X, y, C: int(C) * _slope(theta, X, y) + _shrink(theta),
         ),
         Mistake(
             "lost the minus",

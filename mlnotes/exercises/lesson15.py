@@ -1,6 +1,7 @@
 """Lesson 15: kernels."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.random import Generator
@@ -191,10 +192,9 @@ polynomial = Exercise(
             lambda A, B, degree: (1 + A * B) ** degree,
         ),
         Mistake(
-            "left the transpose out of np.dot",
-            "`np.dot(A, B)` pairs the rows of `A` with the columns of `B`. To meet its rows, "
-            "transpose `B`.",
-            lambda A, B, degree: (1 + np.dot(A, B)) ** degree,
+            "added the 1 for each feature",
+            "You add 1 to every product, inside the sum. Finish the dot product, then add 1 once.",
+            lambda A, B, degree: (A.shape[1] + A @ B.T) ** degree,
         ),
     ],
 )
@@ -333,11 +333,17 @@ def _grids(rng: Generator) -> Iterator[tuple]:
 
 
 def _search(score: Callable, Cs: Sequence, sigmas: Sequence) -> tuple:
-    return max(((C, sigma) for C in Cs for sigma in sigmas), key=lambda pair: score(*pair))
+    return max(product(Cs, sigmas), key=lambda pair: score(*pair))
 
 
 def _table(score: Callable, Cs: Sequence, sigmas: Sequence) -> Matrix:
     return np.array([[score(C, sigma) for sigma in sigmas] for C in Cs])
+
+
+def _overwriting(score: Callable, Cs: Sequence, sigmas: Sequence) -> tuple:
+    for C, sigma in product(Cs, sigmas):
+        score = score(C, sigma)
+    return C, sigma
 
 
 grid_search = Exercise(
@@ -394,6 +400,12 @@ grid_search = Exercise(
             "looped over σ first",
             "In a tie you keep the first pair with σ in the outer loop. Put C in the outer loop.",
             lambda score, Cs, sigmas: _search(lambda s, C: score(C, s), sigmas, Cs)[::-1],
+        ),
+        Mistake(
+            "gave a result the function's name",
+            "After `score = score(...)`, the name stands for a number, and the function is gone. "
+            "Give the result another name.",
+            _overwriting,
         ),
     ],
 )

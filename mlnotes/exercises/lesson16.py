@@ -14,6 +14,10 @@ from mlnotes.exercises.spec import Exercise, Mistake
 SHAPES = [(7, 3, 2), (6, 2, 4), (5, 4, 1), (3, 1, 2)]  # examples, centroids, features
 POINTS = np.array([[0.0, 0.0], [2.0, 0.0], [5.0, 4.0], [7.0, 2.0]])
 CENTROIDS = np.array([[0.0, 1.0], [5.0, 5.0]])
+CANCELING = (
+    "You add up an example's differences and then square, so +3 and −3 cancel. Square each one "
+    "first."
+)
 
 
 def _scatter(rng: Generator, *shape: int) -> Matrix:
@@ -64,6 +68,11 @@ assign = Exercise(
             "You add up the differences' sizes. Straight-line distance adds up their squares.",
             lambda X, centroids: np.abs(X[:, None] - centroids).sum(axis=2).argmin(axis=1),
         ),
+        Mistake(
+            "squared after summing",
+            CANCELING,
+            lambda X, centroids: ((X[:, None] - centroids).sum(axis=2) ** 2).argmin(axis=1),
+        ),
     ],
 )
 
@@ -106,7 +115,8 @@ move = Exercise(
         ),
         Mistake(
             "averaged an empty cluster",
-            "A cluster has no examples, and the mean of nothing is NaN. Leave its centroid alone.",
+            "A cluster has no examples, and the mean of nothing is NaN. Leave its centroid alone. "
+            "To find out, count its examples: the mask `labels == c` has length m either way.",
             _each(_mean, lambda old: np.nan),
         ),
         Mistake(
@@ -197,8 +207,7 @@ distortion = Exercise(
         ),
         Mistake(
             "squared after summing",
-            "You add up an example's differences and then square, so +3 and −3 cancel. Square "
-            "each one first.",
+            CANCELING,
             lambda X, labels, centroids: np.mean((X - centroids[labels]).sum(axis=1) ** 2),
         ),
     ],
@@ -297,9 +306,9 @@ def _starts(rng: Generator) -> Iterator[tuple]:
     yield _scatter(rng, 9, 2), _scatter(rng, 1, 3, 2), 2
 
 
-def _ranked(X: Matrix, starts: Sequence[Matrix], steps: int) -> Vector:
-    """The numbers of the starts, the best first."""
-    return np.argsort([kmeans.distortion(X, *_recursive(X, s, steps)[::-1]) for s in starts])
+def _winner(X: Matrix, starts: Sequence[Matrix], steps: int) -> int:
+    """The number of the best start."""
+    return int(np.argmin([kmeans.distortion(X, *_recursive(X, s, steps)[::-1]) for s in starts]))
 
 
 def _pick(choose: Callable) -> Callable:
@@ -346,7 +355,7 @@ best_start = Exercise(
         Mistake(
             "returned the start",
             "This is where the best run began. Return the centroids and labels that it ended with.",
-            lambda X, starts, steps: starts[_ranked(X, starts, steps)[0]],
+            lambda X, starts, steps: starts[_winner(X, starts, steps)],
         ),
         Mistake(
             "returned only the centroids",
@@ -356,7 +365,7 @@ best_start = Exercise(
         Mistake(
             "returned the start with the final labels",
             "These centroids are where the best run began. Return those that it ended with.",
-            lambda *given: (given[1][_ranked(*given)[0]], _pick(np.argmin)(*given)[1]),
+            lambda *given: (given[1][_winner(*given)], _pick(np.argmin)(*given)[1]),
         ),
         Mistake(
             "mixed two runs",

@@ -9,6 +9,7 @@ from mlnotes import pca
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import numbers
 from mlnotes.exercises.spec import Exercise, Mistake
+from mlnotes.matrices import squared_distances
 
 FOUR = np.array([[48.0, 206.0], [32.0, 194.0], [37.0, 204.0], [43.0, 196.0]])
 
@@ -49,6 +50,12 @@ projection_error = Exercise(
             lambda centered, u: np.mean((centered @ u) ** 2),
         ),
         Mistake(
+            "returned the total variance",
+            "This is the total variance, with nothing taken off for the shadows. If you subtract "
+            "the coordinates, square them first: as they are, they cancel.",
+            lambda centered, u: np.sum(centered**2) / len(centered),
+        ),
+        Mistake(
             "averaged over the features too",
             "Your error is n times too small. A squared distance adds up over the features; only "
             "the examples are averaged.",
@@ -86,6 +93,12 @@ projection_error = Exercise(
             "You add up each example's gaps and then square, so they can cancel. Square each gap "
             "first.",
             lambda centered, u: np.mean(_misses(centered, u).sum(axis=1) ** 2),
+        ),
+        Mistake(
+            "compared every pair of rows",
+            "`squared_distances` compares each example with every other example's shadow too. "
+            "Subtract the shadows from `centered`, which pairs row with row.",
+            lambda centered, u: squared_distances(centered, np.outer(centered @ u, u)).mean(),
         ),
         Mistake(
             "used * for the coordinates",
@@ -246,6 +259,11 @@ principal_components = Exercise(
             _uncentered,
         ),
         Mistake(
+            "took the mean after centering",
+            "Your mean is all zeros: it is that of the centered data. Take it from `X` as it came.",
+            lambda X, k: _found(_centered(X), k),
+        ),
+        Mistake(
             "returned singular values for variances",
             "These are the singular values. A variance is a singular value squared, over m.",
             lambda X, k: _found(X, k, power=1, by=1),
@@ -288,7 +306,8 @@ SIZES = [(5, 3, 2), (1, 4, 2), (4, 2, 2), (2, 5, 3), (3, 1, 1)]  # m, n, k
 
 
 def _new_examples(rng: Generator) -> Iterator[tuple]:
-    yield FOUR[[0, 2, 3]], np.array([40.0, 200.0]), np.array([[0.8, 0.6]])
+    X = np.array([[48.0, 206.0], [45.0, 200.0], [40.0, 195.0]])
+    yield X, np.array([40.0, 200.0]), np.array([[0.8, 0.6]])
     for m, n, k in SIZES:
         yield numbers(rng, m, n, scale=3), numbers(rng, n), _directions(rng, k, n)
 
@@ -386,6 +405,11 @@ reconstruct = Exercise(
             "put the mean inside the product",
             "You add the mean to the components. Mix them first, and then add the mean once.",
             lambda Z, mean, components: Z @ (components + mean),
+        ),
+        Mistake(
+            "added the mean for each component",
+            "The mean is added once for every component. Add it once, outside the loop.",
+            lambda Z, mean, components: Z @ components + len(components) * mean,
         ),
     ],
 )

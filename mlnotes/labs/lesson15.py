@@ -77,6 +77,7 @@ def coastline(
             "Good": {"sigma": 0.7},
             "Tiny σ": {"sigma": 0.06},
             "Huge σ": {"sigma": 6},
+            "Lenient": {"sigma": 0.35, "C": 1},
             "Strict": {"sigma": 0.35, "C": 100},
             "Ellipse": {"kernel": "polynomial", "degree": 2},
             "Bay": {"kernel": "polynomial", "degree": 4},

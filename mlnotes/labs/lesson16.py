@@ -68,7 +68,7 @@ def step_through(
         if half > 2 and not switched:
             did = "Settled: no home switches, so no well moves."
         elif half % 2:
-            did = f"Assign: homes that took a new well: {switched}."
+            did = f"Assign: {switched} of the {len(X)} homes took a new well."
         else:
             did = "Move: each well went to the mean of its homes."
         empty = k - len(np.unique(labels))
@@ -134,7 +134,7 @@ def colors(image: Array, repaint: Callable = kmeans.repaint) -> Lab:
         bits, count = (k - 1).bit_length(), image.size // 3
         return (
             f"Bits for each pixel: {bits}, in place of 24. With the palette, the photo takes "
-            f"{(bits * count + 24 * k) / 8000:,.1f} kB in place of {3 * count / 1000:,.0f} kB.\n"
+            f"{(bits * count + 24 * k) // 8:,} bytes in place of {3 * count:,}.\n"
             f"Distortion: {np.sum((painted - small) ** 2) / len(pixels):.4f}."
         )
 

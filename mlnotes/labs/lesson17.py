@@ -87,11 +87,13 @@ def rebuild(
 ) -> Lab:
     """One of the digits in X, rebuilt from its first k coordinates."""
     n = len(mean)
-    figure, (*frames, curve) = panels(4, height=2.6, width_ratios=[1, 1, 1, 1.3])
+    figure, (*frames, curve) = panels(4, height=2.5, width_ratios=[1, 1, 1, 1.3])
     titles = ["Original", "Rebuilt from k numbers", "What is missing"]
     original, rebuilt, missing = (
-        plots.draw_digit(ax, mean, title).images[0] for ax, title in zip(frames, titles)
+        plots.draw_digit(ax, mean, title) for ax, title in zip(frames, titles)
     )
+    for ax in frames:
+        ax.set(xlim=(-1, 28), ylim=(28, -1))  # so that no image is drawn over its frame
     missing.set(cmap=style.SIGNED, clim=(-1, 1))
     kept = plots.draw_kept(curve, variances)
     curve.set(xscale="log", xlim=(0.85, 1.2 * n), xticks=[1, 10, 100], xticklabels=[1, 10, 100])

@@ -12,7 +12,6 @@ from mlnotes.plots import style
 from mlnotes.plots.style import CLASSES, GRAY, INK, MARKERS, MODEL, Picture, panels, picture
 
 NAMES = ("Adelie (0)", "Gentoo (1)")
-AGREEMENT_LABEL = "sign × score, s z"
 
 
 def draw_classes(ax: Axes, X: Matrix, y: Vector, names: Sequence[str]) -> list[Line2D]:
@@ -53,6 +52,13 @@ def draw_street(ax: Axes, theta: Vector) -> list:
     return ax.fill(*street_corners(theta).T, **look) + ax.plot(*level(theta, 0).T, color=MODEL)
 
 
+def draw_zones(ax: Axes, low: float) -> None:
+    """An axis of sign times score: shaded on the wrong side, and dotted at the margin's edge."""
+    ax.axvspan(low, 0, color=style.PALE, alpha=0.5, linewidth=0)
+    ax.axvline(1, color=GRAY, linestyle=":", linewidth=1)
+    ax.set_xlabel("sign × score, s z")
+
+
 def candidates(birds: Matrix, y: Vector, lines: Mapping[str, Vector]) -> Picture:
     figure, ax = panels(height=3.7, width=6.2)
     draw_birds(ax, birds, y)
@@ -66,19 +72,18 @@ def candidates(birds: Matrix, y: Vector, lines: Mapping[str, Vector]) -> Picture
 def losses() -> Picture:
     figure, ax = panels(height=2.9)
     agreement = np.linspace(-2, 4, 121)
-    ax.axvspan(-2, 0, color=style.PALE, alpha=0.5, linewidth=0)
+    draw_zones(ax, -2)
     ax.plot(agreement, np.logaddexp(0, -agreement), "--", color=style.BLUE, label="log loss")
     ax.plot(agreement, svm.hinge(agreement, np.ones(121)), color=MODEL, label="hinge loss")
     for at, words in (-1, "wrong side"), (0.5, "too close"), (2.5, "safe"):
         ax.text(at, 3.05, words, ha="center", color=INK)
-    ax.axvline(1, color=GRAY, linestyle=":", linewidth=1)
-    ax.set(xlim=(-2, 4), ylim=(-0.1, 3.4), xlabel=AGREEMENT_LABEL, ylabel="loss")
+    ax.set(xlim=(-2, 4), ylim=(-0.1, 3.4), ylabel="loss")
     ax.legend(loc="center right")
     return picture(figure, "Log loss fades but never ends. Hinge loss falls straight to 0 at 1.")
 
 
 def streets(birds: Matrix, y: Vector, thetas: Mapping[str, Vector]) -> Picture:
-    figure, axes = panels(len(thetas), height=3.1, sharey=True)
+    figure, axes = panels(len(thetas), height=3.3, sharey=True)
     for ax, (name, theta) in zip(axes, thetas.items()):
         draw_street(ax, theta)
         draw_birds(ax, birds, y)

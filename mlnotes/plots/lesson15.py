@@ -44,7 +44,7 @@ def reports(X: Matrix, y: Vector, model: svm.Model) -> Picture:
     draw_coast(ax, svm.scores(model, GRID))
     draw_reports(ax, X, y)
     figure.legend(loc="outside right center")
-    ax.set_title("The best straight coast")
+    ax.set_title("A straight coast")
     return picture(figure, "Land reports surrounded by water reports. A straight line fails.")
 
 
@@ -64,7 +64,7 @@ def lift() -> Picture:
 
 
 def bumps(gaussian: Callable, sigmas: Sequence[float]) -> Picture:
-    figure, axes = panels(len(sigmas), height=2.7, sharey=True)
+    figure, axes = panels(len(sigmas), height=3, sharey=True)
     for ax, sigma in zip(axes, sigmas):
         likeness = np.reshape(gaussian(GRID, np.zeros((1, 2)), sigma), (len(TICKS), -1))
         shades = ax.contourf(TICKS, TICKS, likeness, np.linspace(0, 1, 11), cmap=style.AMOUNT)
@@ -90,15 +90,17 @@ def coasts(X: Matrix, y: Vector, scorers: Mapping[str, tuple[Callable, Matrix]])
 
 
 def patches(images: Mapping[str, Array], histograms: Matrix) -> Picture:
-    figure, axes = panels(2 * len(images), height=1.9)
+    figure, axes = panels(2 * len(images), height=1.7)
     edges = np.linspace(0, 256, histograms.shape[1] + 1)
     for (name, image), shares, left, right in zip(
         images.items(), histograms, axes[::2], axes[1::2]
     ):
         left.imshow(image)
-        left.set(title=name, xticks=[], yticks=[])
+        left.set(title=name, anchor="N")
+        left.set_axis_off()
         right.stairs(shares, edges, fill=True, color=style.BLUE)
-        right.set(xlabel="brightness", ylabel="share", ylim=(0, 1), xticks=[0, 255], yticks=[0, 1])
+        right.set(xlabel="brightness", ylabel="share", xticks=[0, 255])
+        right.set_ylim(0, 1.1 * histograms.max())
     return picture(figure, "Two patches of fur and an eye, each with its histogram.", photo=True)
 
 

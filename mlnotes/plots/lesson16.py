@@ -5,13 +5,26 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from mlnotes import kmeans
 from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.data import SPECIES
 from mlnotes.plots.lesson14 import draw_classes
 from mlnotes.plots.lesson15 import draw_map
-from mlnotes.plots.style import AMOUNT, BLUE, CLASSES, GRAY, INK, MODEL, Picture, panels, picture
+from mlnotes.plots.sheet import sheet
+from mlnotes.plots.style import (
+    AMOUNT,
+    BLUE,
+    CLASSES,
+    GRAY,
+    INK,
+    MODEL,
+    WIDTH,
+    Picture,
+    panels,
+    picture,
+)
 
 
 def draw_centroids(ax: Axes, centroids: Matrix) -> list[Line2D]:
@@ -24,12 +37,6 @@ def draw_clusters(ax: Axes, X: Matrix, labels: Vector, centroids: Matrix) -> lis
     return dots + draw_centroids(ax, centroids)
 
 
-def draw_photo(ax: Axes, image: Array, title: str) -> None:
-    ax.imshow(np.clip(image, 0, 1))
-    ax.set_title(title)
-    ax.set_axis_off()
-
-
 def _bird_axes(ax: Axes, title: str) -> None:
     ax.set(xlim=(-2.5, 3.2), ylim=(-2.5, 2.5), aspect="equal", title=title)
     ax.set(xlabel="bill length (std. deviations)", ylabel="flipper length (std. deviations)")
@@ -37,9 +44,15 @@ def _bird_axes(ax: Axes, title: str) -> None:
 
 
 def photos(images: Mapping[str, Array]) -> Picture:
-    figure, axes = panels(len(images), height=2.3)
-    for ax, (title, image) in zip(axes, images.items()):
-        draw_photo(ax, image, title)
+    """Photos of one shape, side by side. They go without axes, which take long to lay out."""
+    gap, heading, pitch = 8, 30, round(100 * WIDTH) // len(images)  # in pixels
+    rows, columns, _ = next(iter(images.values())).shape
+    width, height = pitch - gap, (pitch - gap) * rows // columns
+    figure = sheet(height + heading + gap // 2)
+    for i, (title, image) in enumerate(images.items()):
+        photo = Image.fromarray((255 * image.clip(0, 1)).astype(np.uint8)).resize((width, height))
+        figure.figimage(np.array(photo), i * pitch + gap // 2, gap // 2)
+        figure.text((i + 0.5) * pitch, height + 12, title, ha="center", size=10.5, transform=None)
     return picture(figure, f"A tabby cat's face: {'; '.join(images)}.", photo=True)
 
 
@@ -80,7 +93,7 @@ def odds(homes: Matrix, chosen: Matrix, chances: Sequence[Vector]) -> Picture:
     """`chances[i]` holds each home's chance once the first i + 1 centroids are chosen."""
     figure, axes = panels(len(chances), height=2.9, sharey=True)
     for i, (ax, chance) in enumerate(zip(axes, chances)):
-        look: dict = {"cmap": AMOUNT, "vmin": 0, "vmax": 3, "edgecolors": GRAY, "lw": 0.3}
+        look: dict = {"cmap": AMOUNT, "vmin": 0, "vmax": 2, "edgecolors": GRAY, "lw": 0.3}
         dots = ax.scatter(*homes.T, s=20, c=100 * np.asarray(chance), **look)
         ax.plot(*chosen[: i + 1].T, "X", color=MODEL, markeredgecolor=INK, markersize=11)
         draw_map(ax)

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 
 from mlnotes import pca
 from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.data import SPECIES
 from mlnotes.plots import style
+from mlnotes.plots.sheet import sheet
 from mlnotes.plots.style import BLUE, GRAY, GREEN, INK, MODEL, PALE, Picture, panels, picture
 
 REACH = 36  # millimeters on show, on each side of the mean
@@ -24,26 +26,25 @@ def segments(starts: Matrix, ends: Matrix) -> Matrix:
     return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2).T
 
 
-def draw_cloud(ax: Axes, centered: Matrix, reach: float = REACH, size: float = 3) -> None:
+def draw_cloud(ax: Axes, centered: Matrix, size: float = 3) -> None:
     ax.plot(*centered.T, "o", color=BLUE, markersize=size, markeredgewidth=0, zorder=3)
-    ax.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), aspect="equal")
     ax.set(xlabel="bill, from the mean (mm)", ylabel="flipper, from the mean (mm)")
 
 
-def draw_digit(ax: Axes, row: Vector, title: str = "") -> Axes:
-    ax.imshow(row.reshape(28, 28), cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
-    return _framed(ax, title)
+def draw_digit(ax: Axes, row: Vector, title: str) -> AxesImage:
+    _framed(ax, title)
+    return ax.imshow(row.reshape(28, 28), cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
 
 
-def _framed(ax: Axes, title: str) -> Axes:
-    ax.set(xticks=[], yticks=[])
+def _framed(ax: Axes, title: str) -> None:
+    ax.set(xticks=[], yticks=[], anchor="N")  # centered, its title may be laid out off the page
     ax.set_title(title, fontsize=9)
     ax.spines[:].set(visible=True, color=PALE)
-    return ax
 
 
-def _arrow(ax: Axes, tip: Vector, color: str, width: float = 2) -> None:
-    look = {"arrowstyle": "-|>", "color": color, "linewidth": width, "shrinkA": 0, "shrinkB": 0}
+def _arrow(ax: Axes, tip: Vector, color: str) -> None:
+    look = {"arrowstyle": "-|>", "color": color, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     ax.annotate("", tuple(tip), (0, 0), arrowprops=look, zorder=4)
 
 
@@ -51,11 +52,12 @@ def teaser(X: Matrix, k: int) -> Picture:
     """Some digits, above what k numbers keep of each."""
     mean, components, _ = pca.fit(X, k)
     rebuilt = pca.reconstruct(pca.project(X[:10], mean, components), mean, components)
-    figure, axes = panels(10, 2, height=1.9)
-    for row, shown, count in zip(axes, (X, rebuilt), (X.shape[1], k)):
-        for ax, digit in zip(row, shown):
-            draw_digit(ax, digit)
-        row[0].set_ylabel(f"{count}\nnumbers")
+    figure = sheet(180)
+    for bottom, shown, count in (92, X[:10], X.shape[1]), (4, rebuilt, k):
+        strip = np.hstack(list(shown.reshape(-1, 28, 28))).repeat(3, axis=0).repeat(3, axis=1)
+        figure.figimage(strip, 40, bottom, cmap="gray_r", vmin=0, vmax=1)
+        look: dict = {"ha": "center", "va": "center", "rotation": 90, "transform": None}
+        figure.text(22, bottom + 42, f"{count}\nnumbers", **look)
     alt = f"Ten digits, and each rebuilt from {k} numbers: a little blurred, and easy to read."
     return picture(figure, alt, photo=True)
 
@@ -135,7 +137,7 @@ def eigenvectors(Sigma: Matrix) -> Picture:
 
 def digit_components(mean: Vector, components: Matrix, shown: Sequence[int]) -> Picture:
     """The mean, and the components of these ranks, counted from 1."""
-    figure, axes = panels(len(shown) + 1, height=1.25)
+    figure, axes = panels(len(shown) + 1, height=1.15)
     draw_digit(axes[0], mean, "mean")
     for ax, rank in zip(axes[1:], shown):
         image = components[rank - 1].reshape(28, 28)
@@ -197,7 +199,7 @@ def species(Z: Matrix, y: Vector) -> Picture:
 
 
 def cat_components(mean: Vector, components: Matrix) -> Picture:
-    figure, axes = panels(len(components) + 1, height=1.4)
+    figure, axes = panels(len(components) + 1, height=1.35)
     images = [mean, *(0.5 + 0.5 * u / np.abs(u).max() for u in components)]
     for rank, (ax, image) in enumerate(zip(axes, images)):
         ax.imshow(image.reshape(64, 64, 3).clip(0, 1))
