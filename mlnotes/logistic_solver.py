@@ -5,12 +5,16 @@ and drops redundant ones. Newton's method then solves a small problem. A large o
 first, with every class in one product. Costs here are sums, m times the course's.
 """
 
+from contextlib import suppress
+
 import numpy as np
 import scipy
 
+from mlnotes import lbfgs
 from mlnotes.arrays import Array, ConvergenceError, Matrix, Vector
 
 SMALL = 2e7  # the most multiplications, m n², for which a Newton step is the cheaper way
+FEW = 2000  # and the most examples
 CURVATURE = 0.01  # a typical h (1 - h) near the optimum; it affects only the speed
 CACHE = 2**16  # numbers
 SEPARABLE = (
@@ -56,7 +60,7 @@ def _solve(X: Matrix, signs: Matrix, lam: float, origin: Vector | float = 0) -> 
     penalty = np.r_[0, np.full(n - 1, lam)]
     basis = _whitener(X, penalty, origin)  # theta = basis @ w
     W, settled = np.zeros((basis.shape[1], signs.shape[1])), False
-    if m * n * n * signs.shape[1] > SMALL:
+    if m * n * n * signs.shape[1] > SMALL or m > FEW:
         W, settled = _lbfgs(X, signs, penalty, basis, W)
     # With no penalty, a flat slope may lead on forever. Only Newton's step can tell.
     if not (settled and lam):
@@ -71,10 +75,10 @@ def _whitener(X: Matrix, penalty: Vector, origin: Vector | float) -> Matrix:
     if len(X) + 1 >= X.shape[1]:
         gram = X.T @ X + np.diag(ridge)
         sizes = np.sqrt(np.diag(gram))
-        root, failed = scipy.linalg.lapack.dpotrf(gram / sizes / sizes[:, None])
-        inverse = scipy.linalg.lapack.dtrtri(root)[0]
-        if not failed and np.abs(inverse).max() < 1e4:
-            return inverse / sizes[:, None] / np.sqrt(CURVATURE)
+        with suppress(np.linalg.LinAlgError):
+            inverse = np.linalg.inv(np.linalg.cholesky(gram / sizes / sizes[:, None]).T)
+            if np.abs(inverse).max() < 1e4:
+                return inverse / sizes[:, None] / np.sqrt(CURVATURE)
     # Nearly redundant columns need the slower SVD. Dividing each by its size before it was moved
     # puts the rounding errors of all on one level, below which directions are dropped.
     stacked = np.vstack([X, np.diag(np.sqrt(ridge))]) if ridge.any() else X
@@ -84,10 +88,10 @@ def _whitener(X: Matrix, penalty: Vector, origin: Vector | float) -> Matrix:
     return rows[kept].T / values[kept] / sizes[:, None] / np.sqrt(CURVATURE)
 
 
-def _loss(margins: Array) -> tuple[float, Array]:
+def _loss(margins: Array) -> tuple[Array, Array]:
     """The summed log loss, and the probability of the wrong label. A margin is ±1 times z."""
     tail = np.exp(-np.abs(margins))
-    total = np.log1p(tail).sum() - np.minimum(margins, 0).sum()
+    total = (np.log1p(tail) - np.minimum(margins, 0)).sum(axis=-1)
     return total, np.maximum(tail, margins <= 0) / (1 + tail)
 
 
@@ -97,21 +101,20 @@ def _lbfgs(
     size = max(64, CACHE // X.shape[1])  # the second product finds these rows still in the cache
     blocks = [(X[i : i + size], signs[i : i + size].T.copy()) for i in range(0, len(X), size)]
 
-    def cost_and_gradient(w: Vector) -> tuple[float, Vector]:
-        thetas = w.reshape(W.T.shape) @ basis.T  # (classes, n)
-        total, slopes = np.sum(penalty * thetas**2) / 2, penalty * thetas
+    def costs_and_gradients(W: Matrix) -> tuple[Vector, Matrix]:
+        thetas = W @ basis.T  # (classes, n)
+        slopes = penalty * thetas
+        totals = np.vecdot(slopes, thetas) / 2
         for rows, sides in blocks:
             loss, wrong = _loss(thetas @ rows.T * sides)
-            total += loss
+            totals += loss
             slopes -= (wrong * sides) @ rows
-        return total, (slopes @ basis).ravel()
+        return totals, slopes @ basis
 
     # With no penalty Newton finishes the job, and must get it before the slope has vanished.
-    options = {"ftol": 1e-8 if penalty.any() else 1e-5, "gtol": 0, "maxiter": 400}
-    found = scipy.optimize.minimize(
-        cost_and_gradient, W.T.ravel(), jac=True, method="L-BFGS-B", options=options
-    )
-    return found.x.reshape(W.T.shape).T, found.success and found.fun > 1  # ftol is relative above 1
+    tolerance, steps = (1e-8, 400) if penalty.any() else (1e-5, 15)
+    found, settled = lbfgs.minimize(costs_and_gradients, W.T, 4 * CURVATURE, tolerance, steps)
+    return found.T, settled
 
 
 def _newton(A: Matrix, P: Matrix, w: Vector) -> Vector:
@@ -125,8 +128,9 @@ def _newton(A: Matrix, P: Matrix, w: Vector) -> Vector:
         slope, weighted = P @ w - wrong @ A, A * np.sqrt(wrong * (1 - wrong))[:, None]
         hessian = weighted.T @ weighted + P
         hessian.flat[:: len(w) + 1] *= 1 + 1e-13  # keeps it invertible under rounding
-        _, move, failed = scipy.linalg.lapack.dposv(hessian, -slope)
-        if failed:
+        try:
+            move = np.linalg.solve(hessian, -slope)
+        except np.linalg.LinAlgError:
             break
         gains = A @ move
         if free and gains.max() > 0.1 and gains.min() > -1e-9 * gains.max():
