@@ -26,11 +26,17 @@ def finite(values: ArrayLike, name: str) -> Array:
             array = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from error
-    if not np.isfinite(array).all():
+    if not (_adds_up(array) or np.isfinite(array).all()):
         at = tuple(np.argwhere(~np.isfinite(array))[0].tolist())
         what = "NaN" if np.isnan(array[at]) else "infinity"
         raise ValueError(f"{name} holds {what}, first at index {at}. Drop or fill such values.")
     return array
+
+
+@np.errstate(all="ignore")
+def _adds_up(array: Array) -> bool:
+    """Is the sum of squares finite? That is the quickest proof that every number is."""
+    return array.flags.c_contiguous and np.isfinite(np.vdot(array, array))
 
 
 def as_examples(X: ArrayLike, name: str = "X") -> Matrix:

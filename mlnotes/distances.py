@@ -6,6 +6,7 @@ import scipy
 from mlnotes.arrays import Matrix, Vector
 
 FEW_FEATURES = 8  # up to here, subtracting pair by pair is as fast as a matrix product
+SMALL = 10_000  # differences; too few to be worth loading SciPy for
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
@@ -18,24 +19,21 @@ def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1]:
         raise ValueError(f"Distances need two matrices of one width, not {A.shape} and {B.shape}.")
     if A.shape[1] > FEW_FEATURES and len(B) > 0:
-        left = extended(A, B[0])
-        D = partners(left) @ extended(B, B[0]).T
+        left = _extended(A, B[0])  # (-2a, |a|², 1) times (b, 1, |b|²) is |a - b|²
+        D = np.hstack([-2 * left[:, :-2], left[:, :-3:-1]]) @ _extended(B, B[0]).T
         doubtful = np.flatnonzero(1e-5 * left[:, -1:] > D)
         if len(doubtful) <= 2 * (len(A) + len(B)):
             i, j = np.divmod(doubtful, len(B))
             D[i, j] = ((A[i] - B[j]) ** 2).sum(axis=1)
             return D
+    if len(A) * B.size <= SMALL:
+        return ((A[:, None] - B) ** 2).sum(axis=2)
     return scipy.spatial.distance.cdist(A, B, "sqeuclidean")
 
 
-def extended(A: Matrix, origin: Vector | float) -> Matrix:
+def _extended(A: Matrix, origin: Vector) -> Matrix:
     """Each row as seen from the origin, followed by 1 and its squared length."""
     rows = np.ones((len(A), A.shape[1] + 2))
     moved = np.subtract(A, origin, out=rows[:, :-2])
     rows[:, -1] = np.einsum("ij,ij->i", moved, moved)
     return rows
-
-
-def partners(rows: Matrix) -> Matrix:
-    """For each extended row (a, 1, |a|²), the row whose product with (b, 1, |b|²) is |a - b|²."""
-    return np.hstack([-2 * rows[:, :-2], rows[:, :-3:-1]])

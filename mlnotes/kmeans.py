@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.random import Generator
 
 from mlnotes.arrays import Array, ConvergenceWarning, Matrix, Vector, as_examples, require_positive
-from mlnotes.distances import extended, partners, squared_distances
-from mlnotes.scatter import middle
+from mlnotes.distances import squared_distances
+from mlnotes.nearest import CACHE, Search
 
 
 def assign(X: Matrix, centroids: Matrix) -> Vector:
@@ -87,68 +86,42 @@ def fit(X: Matrix, centroids: Matrix, steps: int = 2000) -> Clusters:
             f"X has shape {X.shape}, so centroids needs {n} columns and at most {m} rows, "
             f"not shape {centroids.shape}."
         )
-    origin = middle(X)
-    X, centroids = extended(X, origin), centroids - origin
-    labels, leads = _nearest(X, np.arange(m), centroids)
-    totals = _totals(X, labels, k)  # column n adds up the ones, and so counts
+    search = Search(X)
+    labels, leads = search.nearest(np.arange(m), centroids)
+    totals = _totals(X, labels, k, search.origin)
     for _ in range(steps):
         if not totals[:, n].all():
-            labels, leads = _refill(X[:, :n], labels, centroids), np.zeros(m)
-            totals = _totals(X, labels, k)
+            labels, leads = _refill(X, labels, centroids), np.zeros(m)
+            totals = _totals(X, labels, k, search.origin)
         counts = totals[:, [n]]
-        moved = np.divide(totals[:, :n], counts, out=centroids.copy(), where=counts > 0)
+        moved = np.where(counts > 0, search.origin + totals[:, :n] / counts.clip(1), centroids)
         shifts, centroids = np.linalg.norm(moved - centroids, axis=1), moved
         # A label cannot change until the centroids' moves have used up its lead over the next.
         second, first = np.sort(np.append(shifts, 0))[-2:]
-        leads -= (shifts + np.where(shifts == first, second, first)).take(labels)
+        leads -= (shifts + np.where(shifts == first, second, first)).take(labels, mode="wrap")
         unsure = np.flatnonzero(leads <= 0)
-        found, leads[unsure] = _nearest(X, unsure, centroids)
+        found, leads[unsure] = search.nearest(unsure, centroids)
         changed = np.flatnonzero(found != labels.take(unsure))
         rows, new = unsure[changed], found[changed]
         if not len(rows) and (counts.all() or not shifts.any()):
             break
         movers = X.take(rows, axis=0)
-        totals += _totals(movers, new, k) - _totals(movers, labels[rows], k)
+        totals += _totals(movers, new, k, search.origin)
+        totals -= _totals(movers, labels[rows], k, search.origin)
         labels[rows] = new
     else:
         cause = f"Labels were still changing at steps={steps}. Allow more steps to let them settle."
         warnings.warn(cause, ConvergenceWarning, stacklevel=2)
-    return Clusters(centroids + origin, labels)
+    return Clusters(centroids, labels)
 
 
-def _nearest(X: Matrix, rows: Vector, centroids: Matrix) -> tuple[Vector, Vector]:
-    """For these rows of the extended X: the nearest centroid, and how much farther the next is."""
-    labels, leads = np.empty(len(rows), dtype=int), np.empty(len(rows))
-    left = partners(extended(centroids, 0))
-    block = max(256, 2**16 // max(centroids.shape))  # what fits in the processor's cache
-    for start in range(0, len(rows), block):
-        part = slice(start, start + block)
-        points = X.take(rows[part], axis=0)
-        labels[part], first, second = _lowest_two(left @ points.T)
-        rounding = 1e-13 * (points[:, -1] + first)
-        close = np.flatnonzero(second - first <= 1e4 * rounding)
-        if len(close):
-            exact = squared_distances(centroids, points[close, :-2])
-            labels[start + close], first[close], second[close] = _lowest_two(exact)
-        leads[part] = np.sqrt(np.abs(second)) - np.sqrt(np.abs(first + rounding))
-    return labels, leads
-
-
-def _lowest_two(D: Matrix) -> tuple[Vector, Vector, Vector]:
-    """In each column: the row of the lowest value, that value, and the next. It spoils D."""
-    first = D.min(axis=0)
-    # `argmin` down the columns would be several times slower than this.
-    countdown = np.arange(len(D), 0, -1, dtype=np.min_scalar_type(len(D)))[:, None]
-    rows = len(D) - ((first == D) * countdown).max(axis=0).astype(int)
-    D.put(rows * len(first) + np.arange(len(first)), np.inf)
-    return rows, first, D.min(axis=0)
-
-
-def _totals(X: Matrix, labels: Vector, k: int) -> Matrix:
-    """The sum of each cluster's examples."""
-    m = len(X)
-    members = scipy.sparse.csc_array((np.ones(m), labels, np.arange(m + 1)), shape=(k, m))
-    return members @ X
+def _totals(X: Matrix, labels: Vector, k: int, origin: Vector) -> Matrix:
+    """For each cluster, the sum of its examples as seen from the origin, and then their number."""
+    sums, size = np.zeros((k, X.shape[1])), 1 + CACHE // max(k, X.shape[1])
+    for start in range(0, len(X), size):
+        members = np.arange(k)[:, None] == labels[start : start + size]
+        sums += members @ (X[start : start + size] - origin)
+    return np.column_stack([sums, np.bincount(labels, minlength=k)])
 
 
 def _refill(X: Matrix, labels: Vector, centroids: Matrix) -> Vector:

@@ -56,16 +56,13 @@ def _normal(gram: Matrix, right: Vector, lams: Vector) -> Matrix | None:
         if values[-1] + lams.min() < MAX_CONDITION * (values[0] + lams.min()):
             return right @ vectors / (values + lams[:, None]) @ vectors.T
     solutions = []
-    for lam in lams:  # Unlike eigenvectors, a Cholesky factor is unharmed by the columns' units.
+    for lam in lams:  # Unlike eigenvectors, this is unharmed by the columns' units.
         scale = np.sqrt(gram.diagonal() + lam)
         scaled = gram / scale / scale[:, None]
-        np.fill_diagonal(scaled, 1)
-        factor, failed = scipy.linalg.lapack.dpotrf(scaled)
-        if failed or not scale.all():
+        np.fill_diagonal(scaled, 1)  # which adds lam
+        if not (scale.all() and np.linalg.cond(scaled, 1) < MAX_CONDITION):
             return None
-        if scipy.linalg.lapack.dpocon(factor, np.linalg.norm(scaled, 1))[0] < 1 / MAX_CONDITION:
-            return None
-        solutions.append(scipy.linalg.lapack.dpotrs(factor, right / scale)[0] / scale)
+        solutions.append(np.linalg.solve(scaled, right / scale) / scale)
     return np.array(solutions)
 
 

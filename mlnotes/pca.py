@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mlnotes.arrays import ConvergenceError, Matrix, Vector, as_examples
-from mlnotes.scatter import middle, scatter
+from mlnotes.scatter import middle, scatter, surround_origin
 
 # A product of X with itself rounds every variance by about 1e-16 of the largest. One that is
 # smaller than this share of the largest would keep fewer than nine digits.
@@ -82,11 +82,15 @@ def _center(X: Matrix) -> tuple[Vector, Matrix]:
 def _by_product(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix] | None:
     """From the smaller of XᵀX and XXᵀ, or None if rounding would spoil a component."""
     m, n = X.shape
+    near = surround_origin(X)  # then it is safe to center the product, and spare a copy of X
     if wide := n > m:
-        mean, centered = _center(X)
-        product = centered @ centered.T
+        mean, rows = (np.ones(m) @ X / m, X) if near else _center(X)
+        product = rows @ rows.T
+        product -= product.mean(axis=0)
+        product -= product.mean(axis=1, keepdims=True)
     else:
-        mean, product = scatter(X)
+        mean = np.ones(m) @ X / m
+        mean, product = (mean, X.T @ X - m * np.outer(mean, mean)) if near else scatter(X)
         varying = np.flatnonzero(product.diagonal())
         product = product[np.ix_(varying, varying)]
     if not np.isfinite(product.trace()):
@@ -94,7 +98,7 @@ def _by_product(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix] | None:
     size = len(product)
     if k > min(m - 1, size):
         return None
-    if k < size / 6:  # beyond that, finding them all is quicker
+    if size > 600 and k < size / 6:  # otherwise, finding them all is as quick
         sums, vectors = scipy.linalg.eigh(product, subset_by_index=(size - k, size - 1))
     else:
         sums, vectors = np.linalg.eigh(product)
@@ -102,7 +106,8 @@ def _by_product(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix] | None:
     if len(sums) < k or sums[-1] <= FAINT * sums[0]:
         return None
     if wide:  # each vector says how to mix the examples into a component
-        return mean, sums, vectors / np.sqrt(sums)[:, None] @ centered
+        mixes = vectors - vectors.mean(axis=1, keepdims=True)
+        return mean, sums, mixes / np.sqrt(sums)[:, None] @ rows
     components = np.zeros((k, n))
     components[:, varying] = vectors
     return mean, sums, components
