@@ -140,7 +140,7 @@ def neural_network(m: int, **best: Any) -> Race:
     def accuracy(predict: Callable) -> float:
         return np.mean(predict(unseen) == stored.y_test)
 
-    runs = [lambda: partial(network.predict, network.fit(X, y)), peer, partial(peer, **best)]
+    runs = [lambda: partial(network.predict, network.fit(X, y, lam=1)), peer, partial(peer, **best)]
     return Race(X.shape, runs, named(best), "held-out accuracy", accuracy)
 
 

@@ -58,33 +58,33 @@ def slopes(
 def settle(
     layers: list[Matrix], X: Matrix, Y: Matrix, penalties: list[Matrix], rng: Generator
 ) -> Iterator[bool]:
-    """Train tanh layers in place by Adam on mini-batches. After each round, yield "settled?".
+    """Train tanh layers in place on mini-batches. After each round, yield "settled?".
 
-    The cost is the log loss plus half of each penalty times its weight squared. A round that
-    lowers it by less than 1% halves the rate, and the fourth such round is the last.
+    The cost is the log loss plus half of each penalty times its weight squared. Steps have
+    momentum, and each layer's are divided by the recent length of its gradient. A round that gains
+    less than 1%, plus 0.002 for each output, cuts the rate; the third such round is the last.
     """
     batches = -(-len(X) // 128)
     # A small network can rest on a plateau for a while, and its steps are cheap: wait longer.
-    steps = np.clip(1_000_000 // sum(layer.size for layer in layers), 40, 400)
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    rate, best, stalls, clock = 0.15, np.inf, 0, count(1)
+    steps = np.clip(400_000 // sum(layer.size for layer in layers), 10, 400)
+    momenta, squares = [np.zeros_like(layer) for layer in layers], [1e-30] * len(layers)
+    rate, best, stalls, clock = 0.05, np.inf, 0, count(1)
     while True:
         passes = [rng.permutation(len(X)) for _ in range(-(-steps // batches))]
         cost = 0.0
         for rows in (rows for order in passes for rows in np.array_split(order, batches)):
-            gradients, Z = slopes(layers, X[rows], Y[rows], TANH)
+            gradients, Z = slopes(layers, X.take(rows, axis=0), Y[rows], TANH)
             cost += log_loss(Z, Y[rows]) / (len(passes) * batches)
             t = next(clock)
-            size = rate * (1 - 0.99**t) ** 0.5 / (1 - 0.9**t)
-            for layer, slope, penalty, mean, square in zip(
-                layers, gradients, penalties, means, squares
-            ):
-                slope += penalty * layer + 1e-15  # float32 is very slow on numbers near 1e-38
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope * slope - square)
-                layer -= size / layer.shape[1] ** 0.5 * mean / (np.sqrt(square) + 1e-7)
+            size = rate * (1 - 0.99**t) ** 0.5 / (1 - 0.9**t)  # the averages began at 0
+            for i, (layer, slope, momentum) in enumerate(zip(layers, gradients, momenta)):
+                slope += penalties[i] * layer + 1e-15  # float32 is very slow on numbers near 1e-38
+                squares[i] += 0.01 * (float(np.vdot(slope, slope)) / len(layer) - squares[i])
+                momentum *= 0.9
+                momentum += slope
+                layer -= size / squares[i] ** 0.5 * momentum
         cost += sum(float(np.sum(p * layer**2)) for p, layer in zip(penalties, layers)) / 2
-        if cost > 0.99 * best - 1e-4:
-            rate, stalls = rate / 2, stalls + 1
+        if cost > 0.99 * best - 0.002 * Y.shape[1]:
+            rate, stalls = rate / 3, stalls + 1
         best = min(best, cost)
-        yield stalls == 4
+        yield stalls == 3
