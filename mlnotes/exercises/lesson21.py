@@ -276,7 +276,7 @@ shard_bounds = Exercise(
         Mistake(
             "appended two values at once",
             "`append` takes one value. Make the pair first, with parentheses of its own.",
-            lambda m, size: list.append(*[[], 0, size]),
+            lambda m, size: [].append(0, size),  # type: ignore[call-arg, arg-type]
         ),
         Mistake(
             "used max for min",

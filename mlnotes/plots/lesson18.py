@@ -17,8 +17,8 @@ def draw_readings(ax: Axes, pairs: Matrix, label: int) -> None:
     """Normal readings have the label 0, and anomalies 1."""
     # Readings are whole numbers, so many coincide. Complex numbers sort far faster than rows.
     points = np.unique(pairs[:, 0] + 1j * pairs[:, 1])
-    look = {"color": style.CLASSES[label], "markersize": (3, 5)[label], "markeredgewidth": 0}
-    ax.plot(points.real, points.imag, style.MARKERS[label], label=NAMES[label], **look)
+    (dots,) = ax.plot(points.real, points.imag, style.MARKERS[label], label=NAMES[label])
+    dots.set(color=style.CLASSES[label], markersize=(3, 5)[label], markeredgewidth=0)
     ax.set(xlim=(45, 130), ylim=(-10, 95), xlabel="sensor 3", ylabel="sensor 7")
     ax.set(xticks=range(60, 121, 20), yticks=range(0, 81, 20))
 
