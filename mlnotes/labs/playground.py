@@ -143,7 +143,7 @@ class View:
         plane.xaxis.labelpad = plane.yaxis.labelpad = 0
         self.curves = [
             costs.plot([], [], dashes, color=color, label=name, linewidth=1.5)[0]
-            for name, color, dashes in [("training", TRAIN, "--"), ("validation", VALIDATION, "-")]
+            for name, color, dashes in [("training", TRAIN, "-"), ("validation", VALIDATION, "--")]
         ]
         costs.set(xscale="log", xlim=(10, LAST_STEP), ylim=(0, 1.25), xlabel="step", ylabel="cost")
         costs.set_xticks([10, 100, 1000, 10_000], ["10", "100", "1,000", "10,000"])

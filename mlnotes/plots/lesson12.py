@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from mlnotes import linear
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.features import powers, with_bias
 from mlnotes.plots.lesson07 import LAMBDA, draw_costs, log_costs
@@ -33,18 +32,13 @@ def many_worlds(year: Vector, y: Vector) -> Picture:
     margins = {"left": 0.07, "right": 0.99, "bottom": 0.15, "top": 0.91, "wspace": 0.06}
     figure, axes = panels(2, height=3.1, gridspec_kw=margins)
     figure.set_layout_engine("none")
-    grid = np.linspace(1900, 2008, 80)
+    grid, samples = np.linspace(1900, 2008, 80), np.arange(800).reshape(20, 40)
     decades = np.arange(1900, 2010, 10)
     means = [y[(year >= start) & (year < start + 10)].mean() for start in decades]
-    for ax, (degree, title) in zip(
-        axes, {1: "Straight lines", 6: "Polynomials of degree 6"}.items()
-    ):
-        columns = with_bias(powers((np.r_[grid, year] - 1970) / 40, degree))
-        drawn, known = np.split(columns, [len(grid)])
-        curves = [
-            drawn @ linear.fit(known[rows], y[rows]) for rows in np.arange(800).reshape(20, 40)
-        ]
-        lines = LineCollection([np.column_stack([grid, curve]) for curve in curves])
+    for ax, degree, title in zip(axes, (1, 6), ("Straight lines", "Polynomials of degree 6")):
+        drawn, known = (with_bias(powers((years - 1970) / 40, degree)) for years in (grid, year))
+        thetas = np.linalg.pinv(known[samples]) @ y[samples, None]  # all twenty fits at once
+        lines = LineCollection([np.column_stack([grid, drawn @ theta]) for theta in thetas])
         lines.set(color=MODEL, linewidth=0.9, alpha=0.5, label="fitted to 40 sales")
         ax.add_collection(lines, autolim=False)
         ax.plot(decades + 5, means, "o", color=INK, markersize=5, label="a decade's mean price")
