@@ -67,6 +67,12 @@ flatten = Exercise(
             "All the pictures have run together into one long row. Keep a row for each.",
             lambda images: images.ravel() / 255,
         ),
+        Mistake(
+            "fixed the size of a picture",
+            "Your shape fits only the lesson's 64 × 64 pictures, and these have another size. "
+            "Give that length as -1, and `reshape` works it out.",
+            lambda images: images.reshape(len(images), 12288) / 255,
+        ),
     ],
 )
 
@@ -445,6 +451,17 @@ find_mistakes = Exercise(
             "`==`.",
             lambda y, p: np.flatnonzero(y == 1 & p == 0),
         ),
+        Mistake(
+            "numbered the rows within each class",
+            "You pick out the cats first, so your numbers count among the cats alone. Join two "
+            "masks of full length, to keep the original row numbers.",
+            lambda y, p: (np.flatnonzero(p[y == 1] == 0), np.flatnonzero(p[y == 0] == 1)),
+        ),
+        Mistake(
+            "took every predicted cat for a false alarm",
+            "Your false alarms include real cats. A false alarm also has the label 0.",
+            lambda y, p: (np.flatnonzero(y > p), np.flatnonzero(p)),
+        ),
     ],
 )
 
@@ -487,7 +504,8 @@ weight_picture = Exercise(
         ),
         Mistake(
             "left the weights flat",
-            "The numbers are right, but still in one row. Give them the shape of a picture.",
+            "The numbers are right, but still in one row. Give them the shape of a picture. "
+            "`reshape` leaves its array as it was: keep what it returns.",
             lambda w, height, width: 0.5 + w / (2 * np.abs(w).max()),
         ),
         Mistake(

@@ -1,6 +1,7 @@
 """Lesson 07: regularization."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -8,6 +9,7 @@ from numpy.random import Generator
 from mlnotes import linear, selection
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import numbers, regression
+from mlnotes.exercises.penalty import cost_mistakes, gradient_mistakes, zero_bias
 from mlnotes.exercises.spec import Exercise, Mistake
 from mlnotes.features import with_bias
 
@@ -34,12 +36,14 @@ def _lowest(scores: Vector, chosen: list[int]) -> int:
     return next(j for j in np.argsort(scores) if j not in chosen)
 
 
-def _picked_late(X: Matrix, y: Vector, X_val: Matrix, y_val: Vector, chosen: list[int]) -> int:
+def _picked_late(
+    X: Matrix, y: Vector, X_val: Matrix, y_val: Vector, chosen: list[int], extra: int = 0
+) -> int:
     def score(j: int) -> float:
         theta = linear.fit(with_bias(X)[:, [*chosen, j]], y)
         return linear.cost(theta, with_bias(X_val)[:, [*chosen, j]], y_val)
 
-    return min((j for j in range(X.shape[1]) if j not in chosen), key=score)
+    return min((j for j in range(X.shape[1] + extra) if j not in chosen), key=score)
 
 
 best_addition = Exercise(
@@ -47,17 +51,17 @@ best_addition = Exercise(
     cases=_candidates,
     hints=(
         "Loop over the column numbers, and skip those that are in `chosen`.",
-        "For column j, take `columns = chosen + [j]`. Fit on those columns of `X`, and score on "
+        "For column j, take `columns = chosen + [j]`. Fit on those columns of `X`, and judge on "
         "the same columns of `X_val`. Both need `with_bias`.",
-        "With `theta = fit(with_bias(X[:, columns]), y)`, the score is "
+        "With `theta = fit(with_bias(X[:, columns]), y)`, the cost is "
         "`cost(theta, with_bias(X_val[:, columns]), y_val)`. Return the j with the lowest.",
     ),
     also_right=lambda *given: _lowest(_scores(*given), given[-1]),
     mistakes=[
         Mistake(
             "chose by the training cost",
-            "You score each column on the examples that it was fitted to, where even noise "
-            "helps. Score it on the validation examples.",
+            "You judge each column on the examples that it was fitted to, where even noise "
+            "helps. Judge it on the validation examples.",
             lambda X, y, X_val, y_val, chosen: _lowest(_scores(X, y, X, y, chosen), chosen),
         ),
         Mistake(
@@ -112,6 +116,12 @@ best_addition = Exercise(
             "ones again. Pick the columns first.",
             _picked_late,
         ),
+        Mistake(
+            "tried the ones as a feature",
+            "You add the ones to all of `X` first, so they become column 0, and picking other "
+            "columns drops them again. Pick the columns first, then call `with_bias`.",
+            partial(_picked_late, extra=1),
+        ),
     ],
 )
 
@@ -119,10 +129,6 @@ best_addition = Exercise(
 def _penalized(rng: Generator) -> Iterator[tuple]:
     for case, lam in zip(regression(rng), [6.0, 0.5, 10.0, 0.0, 3.0, 2.0]):
         yield *case, lam
-
-
-def _plus(theta: Vector, X: Matrix, y: Vector, penalty: float) -> float:
-    return linear.cost(theta, X, y) + penalty / (2 * len(y))
 
 
 regularized_cost = Exercise(
@@ -137,82 +143,8 @@ regularized_cost = Exercise(
     also_right=lambda theta, X, y, lam: (
         (sum((X @ theta - y) ** 2) + lam * theta[1:] @ theta[1:]) / 2 / len(X)
     ),
-    mistakes=[
-        Mistake(
-            "penalized the bias",
-            "Your penalty includes `theta[0]`. The bias goes free.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta @ theta),
-        ),
-        Mistake(
-            "used λ/m for λ/2m",
-            "Your penalty is exactly twice the right one. It has a ½, as the cost does.",
-            lambda theta, X, y, lam: _plus(theta, X, y, 2 * lam * theta[1:] @ theta[1:]),
-        ),
-        Mistake(
-            "did not divide the penalty by m",
-            "Your penalty is m times too large. It is divided by the number of examples too.",
-            lambda theta, X, y, lam: _plus(theta, X, y, len(y) * lam * theta[1:] @ theta[1:]),
-        ),
-        Mistake(
-            "multiplied the penalty by m",
-            "Your penalty is multiplied by m. Python reads `lam / 2 * m` as `(lam / 2) * m`.",
-            lambda theta, X, y, lam: _plus(theta, X, y, len(y) ** 2 * lam * theta[1:] @ theta[1:]),
-        ),
-        Mistake(
-            "squared the sum of the weights",
-            "You add the weights up and then square, so +100 and −100 would go free. Square "
-            "each one first.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1:].sum() ** 2),
-        ),
-        Mistake(
-            "did not square the weights",
-            "The weights are not squared, so a negative one earns a reward.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1:].sum()),
-        ),
-        Mistake(
-            "did not add up the squared weights",
-            "You return a cost for each weight. Add the squares up, to make one penalty.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1:] ** 2),
-        ),
-        Mistake(
-            "penalized only the first weight",
-            "Only `theta[1]` is charged for. The penalty covers every weight from there on.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * theta[1] ** 2),
-        ),
-        Mistake(
-            "took m for the number of parameters",
-            "You divide the penalty by the number of parameters. m is the number of examples.",
-            lambda theta, X, y, lam: _plus(
-                theta, X, y, lam * theta[1:] @ theta[1:] * len(y) / len(theta)
-            ),
-        ),
-        Mistake(
-            "averaged over the weights",
-            "Your penalty takes the mean of the squared weights. It should take their sum.",
-            lambda theta, X, y, lam: _plus(theta, X, y, lam * np.mean(theta[1:] ** 2)),
-        ),
-        Mistake(
-            "left out λ",
-            "Your penalty is the same whatever `lam` is. Multiply by it.",
-            lambda theta, X, y, lam: _plus(theta, X, y, theta[1:] @ theta[1:]),
-        ),
-        Mistake(
-            "returned only the penalty",
-            "This is the penalty alone. Add the plain cost.",
-            lambda theta, X, y, lam: lam * theta[1:] @ theta[1:] / (2 * len(y)),
-        ),
-    ],
+    mistakes=cost_mistakes(linear.cost),
 )
-
-
-def _pulled(theta: Vector, X: Matrix, y: Vector, pull: float) -> Vector:
-    return linear.gradient(theta, X, y) + pull / len(y) * np.r_[0, theta[1:]]
-
-
-def _unsliced(theta: Vector, X: Matrix, y: Vector, lam: float) -> Vector:
-    slope = linear.gradient(theta, X, y)
-    slope[1:] += lam / len(y) * theta
-    return slope
 
 
 regularized_gradient = Exercise(
@@ -224,65 +156,8 @@ regularized_gradient = Exercise(
         "With `slope = gradient(theta, X, y)`, add `lam / m * theta[1:]` to `slope[1:]`, and "
         "return all of `slope`.",
     ),
-    also_right=_pulled,
-    mistakes=[
-        Mistake(
-            "penalized the bias",
-            "Only the first element is wrong: the bias gets no penalty term.",
-            lambda theta, X, y, lam: linear.gradient(theta, X, y) + lam / len(y) * theta,
-        ),
-        Mistake(
-            "kept the ½",
-            "Your penalty term is half the right one. The 2 from the square cancels the ½.",
-            lambda theta, X, y, lam: _pulled(theta, X, y, lam / 2),
-        ),
-        Mistake(
-            "did not divide the penalty by m",
-            "Your penalty term is m times too large. Divide it by the number of examples.",
-            lambda theta, X, y, lam: _pulled(theta, X, y, lam * len(y)),
-        ),
-        Mistake(
-            "subtracted the penalty term",
-            "You subtract the penalty's slope, so descent would make the weights grow. Add it.",
-            lambda theta, X, y, lam: _pulled(theta, X, y, -lam),
-        ),
-        Mistake(
-            "took m for the number of parameters",
-            "You divide λ by the number of parameters. m is the number of examples.",
-            lambda theta, X, y, lam: _pulled(theta, X, y, lam * len(y) / len(theta)),
-        ),
-        Mistake(
-            "summed the weights",
-            "Every slope gains the same amount, from the sum of the weights. Each should gain "
-            "only from its own.",
-            lambda theta, X, y, lam: (
-                linear.gradient(theta, X, y)
-                + lam / len(y) * theta[1:].sum() * (np.arange(len(theta)) > 0)
-            ),
-        ),
-        Mistake(
-            "zeroed the bias's slope",
-            "The bias's slope is 0, so it could never learn. It skips the penalty, but it "
-            "keeps its plain slope.",
-            lambda theta, X, y, lam: np.r_[0, _pulled(theta, X, y, lam)[1:]],
-        ),
-        Mistake(
-            "added the weights to the whole gradient",
-            "`theta[1:]` is one shorter than the gradient. Add it to the matching part alone.",
-            lambda theta, X, y, lam: linear.gradient(theta, X, y) + lam / len(y) * theta[1:],
-        ),
-        Mistake(
-            "left out the penalty",
-            "This is the plain gradient. The penalty has a slope too.",
-            lambda theta, X, y, lam: linear.gradient(theta, X, y),
-        ),
-        Mistake(
-            "added all of θ to the weights' slopes",
-            "`theta` is one longer than the part of the gradient that you add it to. Leave the "
-            "bias out on both sides.",
-            _unsliced,
-        ),
-    ],
+    also_right=lambda theta, X, y, lam: ((X @ theta - y) @ X + lam * zero_bias(theta)) / len(y),
+    mistakes=gradient_mistakes(linear.gradient),
 )
 
 
@@ -294,7 +169,7 @@ def _decays(rng: Generator) -> Iterator[tuple]:
 
 
 def _decayed(theta: Vector, slope: Vector, rate: float, share: float) -> Vector:
-    return theta - rate * slope - share * np.r_[0, theta[1:]]
+    return theta - rate * slope - share * zero_bias(theta)
 
 
 decay_step = Exercise(

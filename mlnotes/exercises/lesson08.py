@@ -8,6 +8,7 @@ from numpy.random import Generator
 from mlnotes import logistic, multiclass
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.exercises.inputs import SIZES, classification, numbers
+from mlnotes.exercises.penalty import cost_mistakes, gradient_mistakes, zero_bias
 from mlnotes.exercises.spec import Exercise, Mistake
 from mlnotes.features import with_bias
 from mlnotes.logistic import cost, gradient, sigmoid
@@ -29,66 +30,8 @@ regularized_cost = Exercise(
     also_right=lambda theta, X, y, lam: (
         (lam * theta[1:] @ theta[1:] / 2 - np.log(abs(1 - y - sigmoid(X @ theta))).sum()) / len(y)
     ),
-    mistakes=[
-        Mistake(
-            "penalized the bias",
-            "Your penalty includes `theta[0]`. The bias goes free.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta @ theta / (2 * len(y)),
-        ),
-        Mistake(
-            "left the ½ out of the penalty",
-            "Your penalty is twice the right one. It is divided by 2m.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / len(y),
-        ),
-        Mistake(
-            "left m out of the penalty",
-            "Your penalty is not divided by the number of examples.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / 2,
-        ),
-        Mistake(
-            "multiplied the penalty by m",
-            "Your penalty is multiplied by m. Python reads `lam / 2 * m` as `(lam / 2) * m`.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] @ theta[1:] / 2 * len(y),
-        ),
-        Mistake(
-            "squared the sum of the parameters",
-            "You add the parameters up and then square, so they can cancel. Square each first.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:].sum() ** 2 / (2 * len(y)),
-        ),
-        Mistake(
-            "did not square the parameters",
-            "Your penalty adds up the parameters themselves. It needs their squares.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:].sum() / (2 * len(y)),
-        ),
-        Mistake(
-            "left out the penalty",
-            "This is the plain log loss: `lam` has no effect.",
-            lambda theta, X, y, lam: cost(theta, X, y),
-        ),
-        Mistake(
-            "subtracted the penalty",
-            "Your penalty lowers the cost. Does a minus in front of the log loss cover it too?",
-            lambda theta, X, y, lam: cost(theta, X, y) - lam * theta[1:] @ theta[1:] / (2 * len(y)),
-        ),
-        Mistake(
-            "took m from theta",
-            "You divide the penalty by the number of parameters. m is the number of examples.",
-            lambda theta, X, y, lam: (
-                cost(theta, X, y) + lam * theta[1:] @ theta[1:] / (2 * len(theta))
-            ),
-        ),
-        Mistake(
-            "did not add up the squares",
-            "You get one number for each parameter. Add their squares up into a single penalty.",
-            lambda theta, X, y, lam: cost(theta, X, y) + lam * theta[1:] ** 2 / (2 * len(y)),
-        ),
-    ],
+    mistakes=cost_mistakes(cost),
 )
-
-
-def _pull(theta: Matrix) -> Matrix:
-    """Theta, with 0 in place of each bias."""
-    return np.concatenate([0 * theta[:1], theta[1:]])
 
 
 regularized_gradient = Exercise(
@@ -100,65 +43,9 @@ regularized_gradient = Exercise(
         "With `slope = gradient(theta, X, y)`, add `lam / len(y) * theta[1:]` to `slope[1:]`.",
     ),
     also_right=lambda theta, X, y, lam: (
-        ((sigmoid(X @ theta) - y) @ X + lam * _pull(theta)) / len(y)
+        ((sigmoid(X @ theta) - y) @ X + lam * zero_bias(theta)) / len(y)
     ),
-    mistakes=[
-        Mistake(
-            "penalized the bias",
-            "Only your first slope is wrong: the bias has no penalty.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * theta,
-        ),
-        Mistake(
-            "kept the ½ in the penalty's slope",
-            "The penalty's part is half the right size. The 2 from the square cancels the ½.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam / (2 * len(y)) * _pull(theta),
-        ),
-        Mistake(
-            "left m out of the penalty",
-            "The penalty's part is not divided by the number of examples.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam * _pull(theta),
-        ),
-        Mistake(
-            "squared the parameters",
-            "You add the squares of the parameters. The cost has those; its slope does not.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * _pull(theta) ** 2,
-        ),
-        Mistake(
-            "summed the parameters",
-            "Every slope gains the sum of the parameters. Each should gain only its own.",
-            lambda theta, X, y, lam: (
-                gradient(theta, X, y) + lam / len(y) * _pull(np.full(len(theta), theta[1:].sum()))
-            ),
-        ),
-        Mistake(
-            "subtracted the penalty's slope",
-            "The penalty's part has the wrong sign. A gradient points uphill, away from 0.",
-            lambda theta, X, y, lam: gradient(theta, X, y) - lam / len(y) * _pull(theta),
-        ),
-        Mistake(
-            "left out the penalty",
-            "This is the plain gradient: `lam` has no effect.",
-            lambda theta, X, y, lam: gradient(theta, X, y),
-        ),
-        Mistake(
-            "added theta[1:] to every slope",
-            "`theta[1:]` is one shorter than the gradient, so the two do not line up. Add it to "
-            "every slope but the first.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(y) * theta[1:],
-        ),
-        Mistake(
-            "zeroed the bias's slope",
-            "Your first slope is 0. The bias has no penalty, but it keeps its slope from the log "
-            "loss.",
-            lambda theta, X, y, lam: _pull(gradient(theta, X, y) + lam / len(y) * theta),
-        ),
-        Mistake(
-            "took m from theta",
-            "You divide the penalty's part by the number of parameters. m is the number of "
-            "examples.",
-            lambda theta, X, y, lam: gradient(theta, X, y) + lam / len(theta) * _pull(theta),
-        ),
-    ],
+    mistakes=gradient_mistakes(gradient),
 )
 
 
@@ -279,7 +166,7 @@ gradients = Exercise(
         Mistake(
             "spared a column instead of a row",
             "You spare the first column, which is class 0. The biases are the first row.",
-            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * _pull(Theta.T).T) / len(X),
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * zero_bias(Theta.T).T) / len(X),
         ),
         Mistake(
             "left out the penalty",
@@ -289,27 +176,27 @@ gradients = Exercise(
         Mistake(
             "left m out of the penalty",
             "The penalty's part is not divided by the number of examples.",
-            lambda Theta, X, Y, lam: _summed(Theta, X, Y) / len(X) + lam * _pull(Theta),
+            lambda Theta, X, Y, lam: _summed(Theta, X, Y) / len(X) + lam * zero_bias(Theta),
         ),
         Mistake(
             "kept the ½ in the penalty's slope",
             "The penalty's part is half the right size. The 2 from the square cancels the ½.",
-            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam / 2 * _pull(Theta)) / len(X),
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam / 2 * zero_bias(Theta)) / len(X),
         ),
         Mistake(
             "left out the sigmoid",
             "Your errors come from the scores. They should come from the probabilities.",
-            lambda Theta, X, Y, lam: (X.T @ (X @ Theta - Y) + lam * _pull(Theta)) / len(X),
+            lambda Theta, X, Y, lam: (X.T @ (X @ Theta - Y) + lam * zero_bias(Theta)) / len(X),
         ),
         Mistake(
             "took m from the size of Y",
             "You divide by the number of elements in `Y`. m is the number of its rows.",
-            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * _pull(Theta)) / Y.size,
+            lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * zero_bias(Theta)) / Y.size,
         ),
         Mistake(
             "summed the errors instead of averaging",
             "The penalty's part is divided by m, but the product with the errors is not.",
-            lambda Theta, X, Y, lam: _summed(Theta, X, Y) + lam / len(X) * _pull(Theta),
+            lambda Theta, X, Y, lam: _summed(Theta, X, Y) + lam / len(X) * zero_bias(Theta),
         ),
         Mistake(
             "spared only one bias",
@@ -321,6 +208,14 @@ gradients = Exercise(
             "`Theta[1:]` is one row shorter than the slopes, so the two do not line up. Add it to "
             "every row but the first.",
             lambda Theta, X, Y, lam: (_summed(Theta, X, Y) + lam * Theta[1:]) / len(X),
+        ),
+        Mistake(
+            "subtracted Y after the product",
+            "`@` goes before `-`, so `X.T @ H - Y` subtracts `Y` from the product. Put the errors "
+            "in parentheses.",
+            lambda Theta, X, Y, lam: (
+                (X.T @ sigmoid(X @ Theta) - Y + lam * zero_bias(Theta)) / len(X)
+            ),
         ),
     ],
 )
@@ -384,6 +279,12 @@ predict = Exercise(
             "You search the whole matrix, and get one place. Give `np.argmax` an `axis`, to "
             "search each row.",
             lambda Theta, X: np.argmax(X @ Theta),
+        ),
+        Mistake(
+            "started the best score at 0",
+            "Where every score is negative, you answer 0. Does your best score so far start at "
+            "0? Start it at `-np.inf`.",
+            lambda Theta, X: np.argmax(np.maximum(X @ Theta, 0), axis=1),
         ),
     ],
 )

@@ -153,6 +153,11 @@ nor = Exercise(
             lambda X: sigmoid(X @ [-2, -2]),
             spot=lambda output, X: output[X.sum(axis=1).argmin()] == 0.5,
         ),
+        Mistake(
+            "added the ones twice",
+            "`unit` adds the column of ones itself. Give it the plain `X`.",
+            lambda X: gates.unit(np.array([1, -2, -2]), with_bias(X)),
+        ),
     ],
 )
 
@@ -325,6 +330,12 @@ layer_shapes = Exercise(
             "Only the columns grow by one. Nothing feeds into a bias, so it needs no row.",
             lambda s: [(b + 1, a + 1) for a, b in zip(s, s[1:])],
         ),
+        Mistake(
+            "appended two numbers in place of a pair",
+            "`append` takes one item. Make the rows and columns a pair, in parentheses of their "
+            "own.",
+            lambda s: [].append(s[1], s[0] + 1),  # type: ignore[call-arg]
+        ),
     ],
 )
 
@@ -409,6 +420,11 @@ forward = Exercise(
             "You hand `layer_output` the whole list of activations. A layer reads only the last "
             "one.",
             lambda layers, X: network.layer_output(layers[0], np.array([X])),
+        ),
+        Mistake(
+            "skipped the first layer",
+            "You start at `layers[1]`. Lists count from 0, so the first layer is `layers[0]`.",
+            lambda layers, X: _chain(layers[1:], X),
         ),
     ],
 )
