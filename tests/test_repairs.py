@@ -9,7 +9,7 @@ from tests.test_checker import verdict
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
-    monkeypatch.setattr(repairs, "PATIENCE", 60)
+    monkeypatch.setattr(repairs, "PATIENCE", 10**8)
 
 
 @pytest.mark.parametrize(

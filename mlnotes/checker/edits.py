@@ -8,6 +8,7 @@ from mlnotes.checker.mutants import CONFUSED, SIGN_OF, SIGNS, regroupings
 
 Edit = tuple[Any, str]  # what takes a node's place, and what was wrong with the node
 
+COLUMN = "needs to be a column"
 # What a beginner leaves off a value, the likeliest first. `_` is the value.
 MISSING = {
     **{"_.copy()": "needs copying, or two names share one array", "_()": "needs calling"},
@@ -16,7 +17,7 @@ MISSING = {
     **{"_ + 1": "is one too small", "_ - 1": "is one too large", "1 - _": "needs taking from 1"},
     **{"np.sum(_)": "needs adding up", "np.mean(_)": "needs averaging", "len(_)": "needs `len`"},
     **{"np.sqrt(_)": "lacks a square root", "np.abs(_)": "needs its sign dropped, with `abs`"},
-    **{"_[:, None]": "needs to be a column", "_.ravel()": "needs to be flat"},
+    **{"_[:, None]": COLUMN, "_.ravel()": "needs to be flat"},
     **{
         "_[1:]": "should leave out its first element",
         "_[:-1]": "should leave out its last element",
@@ -166,7 +167,7 @@ def _calls(node: ast.Call) -> Iterator[Edit]:
         yield ast.Call(function, arguments, others), f"should not set `{dropped.arg}`"
     for key, value in [("axis", 0), ("axis", 1), ("keepdims", True)] * (name in REDUCING):
         more = [*keywords, ast.keyword(key, ast.Constant(value))]
-        yield ast.Call(function, arguments, more), f"lacks `{key}=`"
+        yield ast.Call(function, arguments, more), "lacks `axis=`" if key == "axis" else COLUMN
 
 
 def reorderings(node: Any, items: list) -> Iterator[tuple[list, ast.AST, str]]:

@@ -149,7 +149,8 @@ KNOWN = [
         r"'(?:numpy\.\w+|int|float|tuple|list)' object is not callable",
         "called something that is not a function",
         "Parentheses after a value try to call it. Is a `*` missing, as in `2(a + b)`? Indexing "
-        "takes square brackets, and `.shape` and `.T` take nothing.",
+        "takes square brackets, and `.shape` and `.T` take nothing. Or did you give a value the "
+        "name of a function?",
     ),
     (
         r"^TypeError.*(?:'function'|'method'|'builtin_function_or_method'|'Named'|tuple indices)",
@@ -169,9 +170,15 @@ KNOWN = [
         "This is a Python list, which knows no array arithmetic. `np.array` makes it an array.",
     ),
     (
-        r"missing \d+ required|positional arguments? but",
+        r"missing \d+ required|positional arguments? but|takes exactly one argument",
         "passed the wrong number of arguments",
-        "A function on this line gets too many or too few arguments. Compare with its `def` line.",
+        "A function on this line gets too many or too few arguments. Values that belong together "
+        "go in brackets, as one: `np.array([a, b])`, `pairs.append((a, b))`.",
+    ),
+    (
+        r"zero-size array|empty sequence|argument is empty|is empty: its shape",
+        "passed an empty array",
+        "An array here has nothing in it. Does a slice or a condition select the wrong part?",
     ),
     (
         r"values to unpack|cannot unpack",

@@ -4,6 +4,7 @@ They name the mistakes that an exercise does not list. `tools/mutate.py` tries t
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -166,6 +167,11 @@ def mutants(exercise: Exercise) -> list[Mutant]:
     for parameter in definition.args.args:
         parameter.annotation = None
     names = variables(definition)
+    # The model's own variables mean nothing to a learner, who has named theirs otherwise.
+    private = {
+        n.id for n in ast.walk(definition) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
+    }
+    private -= set(exercise.parameters)
     found: dict[str, Mutant] = {}
     for slot in children(definition):
         content = getattr(slot.parent, slot.field)
@@ -173,7 +179,9 @@ def mutants(exercise: Exercise) -> list[Mutant]:
             setattr(slot.parent, slot.field, slot.holding(node))
             source = ast.unparse(definition)
             setattr(slot.parent, slot.field, content)
-            found.setdefault(source, Mutant(name, slip, source, _lazy(exercise, source)))
+            quoted = re.findall(r"\w+", " ".join(slip.split("`")[1::2]))
+            said = f"one place where it {name}" if private.intersection(quoted) else slip
+            found.setdefault(source, Mutant(name, said, source, _lazy(exercise, source)))
     return list(found.values())
 
 

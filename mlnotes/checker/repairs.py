@@ -5,7 +5,6 @@ import inspect
 import math
 import re
 import sys
-import time
 from collections.abc import Iterator
 from types import FrameType, FunctionType
 from typing import Any
@@ -20,7 +19,7 @@ from mlnotes.checker.reading import definition_of
 from mlnotes.checker.running import silenced
 from mlnotes.exercises.spec import Function
 
-PATIENCE = 0.2  # seconds of processor time
+PATIENCE = 100_000  # nodes compiled, calls made and lines run: about 0.1 s
 FILE = "<repair>"
 LIBRARIES = ("mlnotes.", "numpy", "math", "collections", "itertools")
 WHOLE = (ast.stmt, ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Attribute)  # readable alone
@@ -43,45 +42,55 @@ def repair(function: Function, c: Comparison) -> str | None:
     del definition.body[: ast.get_docstring(definition) is not None]
     for parameter in definition.args.args:
         parameter.annotation = None
-    names, deadline = _harmless(function.__globals__), time.thread_time() + PATIENCE
+    names = _harmless(function.__globals__)
     names |= {e.name: e.model for e in exercises.lesson(c.exercise.lesson)}
     names = {name: value for name, value in names.items() if value is not c.exercise.model}
-    module, tracer, lines = ast.Module([definition], []), sys.gettrace(), 0
-
-    def watch(frame: FrameType, event: str, argument: Any) -> Any:
-        nonlocal lines
-        if frame.f_code.co_filename != FILE:
-            return None
-        lines += 1
-        if lines > 5000 or (
-            lines % 4 == 0 and max(map(sys.getsizeof, frame.f_locals.values())) > 1e5
-        ):
-            raise OverflowError  # the change has made a loop endless, or a value snowball
-        return watch
-
+    meter, size = _Meter(), len(list(ast.walk(definition)))
     with silenced():
         for node, field, changed, place, slip in _candidates(definition):
-            if time.thread_time() > deadline:
-                return None
-            before, lines = getattr(node, field), 0
-            try:
-                setattr(node, field, changed)
-                for new in changed if isinstance(changed, list) else [changed]:
-                    if not hasattr(new, "lineno"):
-                        ast.fix_missing_locations(new)
-                exec(compile(module, FILE, "exec"), names)
-                sys.settrace(watch)
-                mended = c.accepts(names[definition.name])
-            except Exception:  # as most changes deserve
-                mended = False
-            finally:
-                sys.settrace(tracer)
-                setattr(node, field, before)
+            before = getattr(node, field)
+            setattr(node, field, changed)
+            for new in changed if isinstance(changed, list) else [changed]:
+                if not hasattr(new, "lineno"):
+                    ast.fix_missing_locations(new)
+            mended = meter.passes(c, definition, names)
+            setattr(node, field, before)
             if mended:
                 line = getattr(place, "lineno", 1) + function.__code__.co_firstlineno - 1
                 shown = ast.unparse(place).splitlines()[0]
                 return f"One change would mend it: in line {line}, `{shown}` {slip}."
+            meter.work += size
+            if meter.work > PATIENCE:
+                break
     return None
+
+
+class _Meter:
+    """Runs changed answers, and counts the work. A clock would leave the verdict to chance."""
+
+    def __init__(self) -> None:
+        self.work = self.lines = 0
+
+    def passes(self, c: Comparison, definition: ast.FunctionDef, names: dict[str, Any]) -> bool:
+        tracer, self.lines = sys.gettrace(), 0
+        try:
+            exec(compile(ast.Module([definition], []), FILE, "exec"), names)
+            sys.settrace(self._watch)
+            return c.accepts(names[definition.name])
+        except Exception:  # as most changes deserve
+            return False
+        finally:
+            sys.settrace(tracer)
+
+    def _watch(self, frame: FrameType, event: str, argument: Any) -> Any:
+        self.work += 1
+        if frame.f_code.co_filename != FILE:
+            return None
+        self.lines += 1
+        sizes = map(sys.getsizeof, frame.f_locals.values()) if self.lines % 4 == 0 else ()
+        if self.lines > 5000 or max(sizes, default=0) > 1e5:
+            raise OverflowError  # the change has made a loop endless, or a value snowball
+        return self._watch
 
 
 def _harmless(namespace: dict) -> dict[str, Any]:
