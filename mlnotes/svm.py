@@ -4,6 +4,7 @@ Functions of theta take X with the bias column. `fit`, `scores` and `predict` ta
 """
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -145,8 +146,8 @@ def _room_for(m: int) -> Matrix:
 def _memory() -> float:
     """Bytes of memory. Linux and macOS promise more than they have, where Windows refuses."""
     limits = [np.inf]
-    with suppress(AttributeError, OSError, ValueError):
+    if sys.platform != "win32":
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-        # A container, such as Binder's, has a limit of its own.
+    with suppress(OSError, ValueError):  # a container, such as Binder's, has a limit of its own
         limits.append(int(Path("/sys/fs/cgroup/memory.max").read_text(encoding="utf-8")))
     return min(limits)
