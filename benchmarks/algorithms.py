@@ -28,11 +28,14 @@ is slower than the peer and takes over 20 ms; a mean misses below 2×. Memory is
 Python and NumPy allocate beyond the data, in a run of its own; it leaves out C libraries' \
 buffers, such as libsvm's kernel cache of up to 200 MB.
 
-- The larger SVM has ten times the kernel entries, not ten times the examples. One-vs-all \
-and the network run at a lesson's size and a tenth of it, to keep the report under five minutes.
+- The larger SVM has ten times the kernel entries, not ten times the examples, which would take \
+7 GB.
 - The network's gain comes from its step sizes and its rule for stopping, not from a faster \
-implementation of a step. Logistic regression and one-vs-all gain by whitening the features, which \
-also means fewer steps, not faster ones.
+implementation of a step. It has sigmoid units and λ = 1, and the peer has ReLUs and a softmax, so \
+they are compared by accuracy, on 1,000 digits (give or take 0.01). Logistic regression and \
+one-vs-all gain by whitening the features, which also means fewer steps, not faster ones.
+- k-means screens its distances in float32 and redoes close calls in float64, so its labels \
+are exact.
 - scikit-learn's k-means stops when the centroids barely move. Ours goes on until no label \
 changes, so on the colors it is given the peer's number of rounds, for equal inertia. The row \
 "to the end" shows it without that cap.

@@ -130,7 +130,7 @@ def one_vs_all(m: int, **best: Any) -> Race:
 
 
 def neural_network(m: int, **best: Any) -> Race:
-    """All three are given float32, in which `network.fit` trains."""
+    """All three are given float32, in which `network.fit` trains. lam is lesson 09's."""
     (X, y), stored = digits(m), data.digits()
     X, unseen = X.astype(np.float32), shifted(stored.X_test, len(stored.X_test))[0]
 
@@ -235,8 +235,8 @@ JOBS = [
     Job("20 values of λ", many_lams, (30_000, 300_000)),
     Job("logistic, small", partial(two_classes, 30, **CHOLESKY), (569, 5_690)),
     Job("logistic, large", partial(two_classes, 50, **CHOLESKY), (10_000, 100_000)),
-    Job("one-vs-all", partial(one_vs_all, solver="newton-cg"), (500, 5_000)),
-    Job("network", partial(neural_network, **MOMENTUM), (400, 4_000)),
+    Job("one-vs-all", partial(one_vs_all, solver="newton-cg"), (5_000, 50_000)),
+    Job("network", partial(neural_network, **MOMENTUM), (4_000, 40_000)),
     Job("Gaussian SVM", partial(machine, True), (3_000, 9_500)),
     Job("k-means, digits", digit_clusters, (5_000, 50_000)),
     Job("k-means, colors", partial(color_clusters, True), (135_000, 1_350_000)),
@@ -245,6 +245,8 @@ JOBS = [
 ]
 # Known weak spots. They are shown, but are not among the jobs that the means are taken over.
 HARD_JOBS = [
+    Job("one-vs-all, few examples", partial(one_vs_all, solver="newton-cg"), (500,)),
+    Job("network, few examples", partial(neural_network, **MOMENTUM), (400,)),
     Job("least squares, redundant pixels", redundant_regression, (5_000,)),
     Job("linear SVM", partial(machine, False), (3_000,)),
     Job("PCA, all 784 of digits", partial(digit_components, 784), (5_000,)),

@@ -1,5 +1,7 @@
 """What a learner waits for, timed through a real kernel and the real command."""
 
+import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,6 +16,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from benchmarks.table import table, verdict
 from mlnotes import exercises
+from mlnotes.checker.mutants import mutants
 from tests.lessons import EXERCISE, PATHS, solved
 
 REPEATS = 3
@@ -41,11 +44,16 @@ def opening(*sources: str) -> list[float]:
 
 
 def with_wrong_answers(lesson: int) -> nbformat.NotebookNode:
-    """The solved lesson, then a wrong answer to each exercise that no known mistake matches."""
-    notebook = solved(lesson)
+    """The solved lesson, then two wrong answers to each exercise.
+
+    One has a random slip. The other is the slowest kind: as long as the solution, and past mending.
+    """
+    notebook, rng = solved(lesson), random.Random(lesson)
     for exercise in exercises.lesson(lesson):
-        wrong = f'@exercise("{exercise.id}")\ndef wrong(*given):\n    return 0.123'
-        notebook.cells.append(new_code_cell(wrong))
+        hopeless = re.sub(r"\breturn ", "return 0.123, 0.123, 0.123, ", exercise.solution)
+        for source in rng.choice(mutants(exercise)).source, hopeless:
+            wrong = source.replace(f"def {exercise.name}(", "def wrong(")
+            notebook.cells.append(new_code_cell(f'@exercise("{exercise.id}")\n{wrong}'))
     return notebook
 
 
