@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, features
 
 from mlnotes import data
 
@@ -26,9 +26,14 @@ def assert_same(file, clean=CLEAN, within=1.5):
     assert np.abs(picture - data.read_photo(saved(clean)).astype(int)).mean() <= within
 
 
-@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF", "BMP", "TIFF"])
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "HEIF", "GIF", "BMP", "TIFF"])
 def test_formats(form):
     assert_same(saved(CLEAN, form, quality=90) if form != "TIFF" else saved(CLEAN, form))
+
+
+def test_avif(require):
+    require(features.check("avif"), "this Pillow, like conda-forge's, was built without AVIF")
+    assert_same(saved(CLEAN, "AVIF", quality=90))
 
 
 UNDO = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE"}
