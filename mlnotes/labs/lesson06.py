@@ -10,7 +10,7 @@ from mlnotes.labs.controls import Slider
 from mlnotes.labs.engine import Lab
 from mlnotes.labs.photo_buttons import download_button, photo_button
 from mlnotes.plots.cats import draw_sheet, sheet
-from mlnotes.plots.style import GRAY, TRAIN, VALIDATION, panels
+from mlnotes.plots.style import GRAY, INK, TRAIN, VALIDATION, panels
 
 __all__ = ["download_button", "photo_button", "training"]
 
@@ -29,11 +29,13 @@ def training(images: Array, y: Vector) -> Lab:
     baseline = np.mean(y[held] == 0)
 
     figure, (left, middle, right) = panels(3, height=3.1, width_ratios=[3, 2, 3.6])
-    left.set(xlim=(-30, MAX_STEPS + 60), ylim=(1e-3, 50), yscale="log", title="The cost")
-    left.set(xlabel="step", ylabel="training cost J (log scale)")
+    left.set_xscale("symlog", linthresh=10)  # room for the first steps, where it bounces
+    left.set(xlim=(-0.5, 1.3 * MAX_STEPS), ylim=(1e-3, 50), yscale="log", title="The cost")
+    left.set(xlabel="step (log scale)", ylabel="training cost J (log scale)")
+    left.set_xticks([0, 10, 100, 1000], ["0", "10", "100", "1,000"])
     (curve,) = left.plot([], [], color=TRAIN, linewidth=1, marker="o", markevery=[-1])
     bars = middle.bar(["training", "validation"], [0, 0], color=[TRAIN, VALIDATION])
-    (guess,) = middle.plot([0.55, 1.45], [baseline] * 2, ":", color="black", linewidth=1.3)
+    (guess,) = middle.plot([0.55, 1.45], [baseline] * 2, ":", color=INK, linewidth=1.3)
     middle.set(ylim=(0, 1.02), title="Accuracy")
     middle.set_xlabel('dotted: always "not a cat"', color=GRAY)
     middle.yaxis.set_major_formatter(PercentFormatter(1))

@@ -25,13 +25,13 @@ def penalty(
 ) -> Lab:
     """One polynomial, seen as a curve, as its weights, and as its place on the cost curves."""
 
-    def scores(thetas: Matrix) -> Matrix:
+    def both_costs(thetas: Matrix) -> Matrix:
         sets = [(expand(x, thetas.shape[1] - 1), y) for x, y in (known, unseen)]
         return np.array([[linear.cost(theta, X, y) for X, y in sets] for theta in thetas])
 
     @cache
     def sweep(degree: int) -> Matrix:
-        return scores(linear.fit_many(expand(known[0], degree), known[1], LAMS))
+        return both_costs(linear.fit_many(expand(known[0], degree), known[1], LAMS))
 
     figure, (left, middle, right) = panels(3, height=3.4, width_ratios=(1.25, 0.85, 1))
     grid = plots.draw_sales(left, known, unseen)
@@ -59,7 +59,7 @@ def penalty(
         training.set_ydata(costs[:, 0])
         validation.set_ydata(costs[:, 1])
         now.set_xdata([lam, lam])
-        train, held_out = scores(theta[None])[0]
+        train, held_out = both_costs(theta[None])[0]
         if held_out < CLOSE * costs[:, 1].min():
             state = "A good fit: no λ does much better at this degree."
         elif lam < LAMS[costs[:, 1].argmin()]:

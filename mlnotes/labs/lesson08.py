@@ -23,7 +23,7 @@ def weights(
 ) -> Lab:
     """`models` holds a trained Theta for each of some values of λ, a factor of ten apart."""
     lams, (X, y) = sorted(models), validation
-    scores = {
+    accuracies = {
         lam: [accuracy(labels, predict(Theta, rows)) for rows, labels in (train, validation)]
         for lam, Theta in models.items()
     }
@@ -34,9 +34,9 @@ def weights(
     axes["w"].set_title("The weights: ink on orange raises the score, and ink on blue lowers it")
     for k in range(10):
         axes["w"].text((k + 0.5) * plots.PITCH, plots.PITCH, str(k), ha="center", va="top")
-    percents = 100 * np.array([scores[lam] for lam in lams])
-    axes["c"].semilogx(lams, percents[:, 0], "o-", color=style.TRAIN, label="training")
-    axes["c"].semilogx(lams, percents[:, 1], "s--", color=style.VALIDATION, label="validation")
+    percents = 100 * np.array([accuracies[lam] for lam in lams])
+    axes["c"].semilogx(lams, percents[:, 0], "o--", color=style.TRAIN, label="training")
+    axes["c"].semilogx(lams, percents[:, 1], "s-", color=style.VALIDATION, label="validation")
     axes["c"].set(xlabel="λ (log scale)", ylabel="accuracy (%)")
     axes["c"].set_xticks(lams, [f"{lam:g}" for lam in lams])
     axes["c"].minorticks_off()
@@ -45,7 +45,8 @@ def weights(
     digit = plots.draw_ink(axes["d"], X[:1], 1)
     axes["d"].set_title("A validation digit")
     bars = axes["b"].bar(range(10), np.zeros(10))
-    axes["b"].set(xticks=range(10), ylim=(0, 1), xlabel="classifier", ylabel="probability")
+    axes["b"].set(xticks=range(10), ylim=(0, 1), xlabel="specialist", ylabel="probability")
+    axes["b"].axhline(0.5, color=style.GRAY, linestyle=":", linewidth=1)
 
     def draw(lam: float, example: int) -> str:
         lam = min(lams, key=lambda trained: abs(np.log(trained / lam)))
@@ -54,14 +55,18 @@ def weights(
         pictures.set_data(plots.weight_pictures(Theta))
         digit.set_data(plots.mosaic(row, 1))
         here.set_xdata([lam, lam])
-        for k, (bar, probability) in enumerate(zip(bars, sigmoid(row[0] @ Theta))):
+        probabilities = sigmoid(row[0] @ Theta)
+        for k, (bar, probability) in enumerate(zip(bars, probabilities)):
             bar.set(
                 height=probability, color=BLUE if k != said else GREEN if k == y[example] else RED
             )
+        seen, unseen = accuracies[lam]
+        claims = ", ".join(map(str, np.flatnonzero(probabilities >= 0.5))) or "none"
         return (
-            f"λ = {lam:g}: {scores[lam][0]:.1%} right in training, and {scores[lam][1]:.1%} in "
-            f"validation. The largest weight has size {np.abs(Theta[1:]).max():.2g}.\n"
-            f"This {y[example]} is {'read' if said == y[example] else 'misread'} as {said}."
+            f"λ = {lam:g}: {seen:.1%} right in training, and {unseen:.1%} in validation. "
+            f"The largest weight has size {np.abs(Theta[1:]).max():.2g}.\n"
+            f"This {y[example]} is {'read' if said == y[example] else 'misread'} as {said}. "
+            f"Specialists that claim it: {claims}."
         )
 
     middle = lams[len(lams) // 2]

@@ -36,6 +36,8 @@ def wiring(layer_output: Callable = network.layer_output) -> Lab:
     figure, (left, *squares) = panels(4, height=2.3, width_ratios=[2.4, 1, 1, 1])
     diagram = Diagram(left, [2, 2, 1], size=26)
     write(diagram.inside, ["x₁", "x₂", "a₁", "a₂", "h"])
+    # A wire passes under a₁, so its bias stands over it.
+    diagram.under[2].set(transform=diagram.over[2].get_transform(), va="bottom")
     titles = ["Hidden unit a₁", "Hidden unit a₂", "Output h"]
     maps = [plots.square(ax, title) for ax, title in zip(squares, titles)]
     table = [squares[2].text(*at, "", ha="center", va="center", bbox=BOX) for at in CORNERS]

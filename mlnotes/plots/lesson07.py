@@ -26,11 +26,14 @@ def draw_sales(ax: Axes, known: Sales, unseen: Sales | None = None) -> Vector:
 def fits(
     thetas: Mapping[str, Vector], expand: Expand, known: Sales, unseen: Sales | None = None
 ) -> Picture:
-    figure, axes = panels(len(thetas), height=2.9, sharey=True)
+    margins = {"left": 0.066, "right": 0.995, "bottom": 0.16, "top": 0.915, "wspace": 0.06}
+    figure, axes = panels(len(thetas), height=2.9, sharey=True, gridspec_kw=margins)
+    figure.set_layout_engine("none")  # measuring the labels would take longer than drawing them
     for ax, (title, theta) in zip(axes, thetas.items()):
         grid = draw_sales(ax, known, unseen)
         ax.plot(grid, expand(grid, len(theta) - 1) @ theta, color=MODEL)
-        ax.set_title(title)
+        ax.set_title(title, y=1)  # a given height needs no measuring either
+        ax.set(xticks=[1, 1.5, 2, 2.5], yticks=[0, 200, 400, 600])
     axes[0].set_ylabel("price ($1,000)")
     return picture(figure, f"Curves through {len(known[0])} house sales: {'; '.join(thetas)}.")
 
@@ -68,6 +71,7 @@ def sweep(lams: Vector, thetas: Matrix, costs: Matrix) -> Picture:
     left.plot(lams, thetas[:, 0], color=INK, label="bias")
     left.plot([], [], color=GRAY, linewidth=1, label="weights")
     left.set(xscale="log", xlabel=LAMBDA, ylabel="parameter ($1,000)", ylim=(-400, 400))
+    left.minorticks_off()
     left.legend(loc="lower right")
     right.set(xscale="log", xlabel=LAMBDA)
     draw_costs(right, lams, costs)
@@ -90,7 +94,7 @@ def boundaries(
         ax.contour(radius, texture, scores, [0], colors=INK, linewidths=1)
         for label, name in enumerate(["benign", "malignant"]):
             look = {"color": style.CLASSES[label], "marker": style.MARKERS[label], "label": name}
-            ax.scatter(*X[y == label].T, s=14, linewidths=0, **look)
+            ax.scatter(*X[y == label].T, s=20, linewidths=0, **look)
         ax.set(title=title, xlabel="mean radius", xlim=(7, 26), ylim=(9, 34))
     axes[0].set_ylabel("mean texture")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)

@@ -6,7 +6,7 @@ from matplotlib.image import AxesImage
 
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.plots import style
-from mlnotes.plots.style import BLUE, GREEN, INK, Picture, panels, picture
+from mlnotes.plots.style import BLUE, INK, Picture, panels, picture
 
 SIDE, PITCH = 28, 30  # a tile's pixels, without and with its margin
 
@@ -75,9 +75,8 @@ def mistakes(X: Matrix, y: Vector, predicted: Vector) -> Picture:
 def shares(row: Vector, one_vs_all: Vector, softmax: Vector) -> Picture:
     figure, axes = panels(3, height=2.3, width_ratios=[1, 2, 2])
     draw_ink(axes[0], row[None], 1)
-    models = [("One-vs-all", one_vs_all, BLUE), ("Softmax", softmax, GREEN)]
-    for ax, (name, probabilities, color) in zip(axes[1:], models):
-        ax.bar(range(10), probabilities, color=color)
+    for ax, name, probabilities in zip(axes[1:], ["One-vs-all", "Softmax"], [one_vs_all, softmax]):
+        ax.bar(range(10), probabilities, color=BLUE)
         ax.set(xticks=range(10), ylim=(0, 1), xlabel="digit", ylabel="probability")
         ax.set_title(f"{name}: adds up to {probabilities.sum():.2f}")
     return picture(figure, "One doubtful digit. Only the softmax probabilities add up to 1.")

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.features import with_bias
 from mlnotes.gates import CORNERS
+from mlnotes.logistic import sigmoid
 from mlnotes.plots import lesson08, networks
 from mlnotes.plots.networks import Diagram, write
 from mlnotes.plots.style import BLUE, GRAY, INK, MODEL, Picture, panels, picture
@@ -30,17 +31,18 @@ def fill(maps: networks.Maps, values: Vector) -> None:
 
 
 def stairs(light: Vector) -> Picture:
-    figure, axes = panels(3, height=2.9)
+    margins = {"left": 0.06, "right": 0.995, "bottom": 0.15, "top": 0.915, "wspace": 0.1}
+    figure, axes = panels(3, height=2.9, width=7.6, sharey=True, gridspec_kw=margins)
+    figure.set_layout_engine("none")  # measuring the labels would take longer than drawing them
+    axes[0].set(ylim=(LOW, HIGH), yticks=[0, 1], ylabel="upstairs switch x₂")
     for ax, (slope, height) in zip(axes, [(0, 0.5), (-1, 1.5), (1, 0.5)]):
-        square(ax, "", ("downstairs switch x₁", "upstairs switch x₂"))
-        ax.xaxis.labelpad = ax.yaxis.labelpad = 2
+        ax.set(xlim=(LOW, HIGH), xticks=[0, 1], xlabel="downstairs switch x₁")
         ax.axline((0, height), slope=slope, color=MODEL, linestyle="--")
         networks.draw_points(ax, CORNERS, light, size=13)
-        for corner, on in zip(CORNERS, light):
-            place = {"textcoords": "offset points", "ha": "center"}
-            ax.annotate("on" if on else "off", tuple(corner), (0, -18), **place)
+        for (x1, x2), on in zip(CORNERS, light):
+            ax.text(x1, x2 - 0.22, "on" if on else "off", ha="center")
         right = np.sum((CORNERS[:, 1] > height + slope * CORNERS[:, 0]) == light)
-        ax.set_title(f"This line gets {max(right, 4 - right)} of 4")
+        ax.set_title(f"This line gets {max(right, 4 - right)} of 4", y=1)
     return picture(
         figure, "The light is on at two opposite corners. Three lines fail to part them."
     )
@@ -49,13 +51,13 @@ def stairs(light: Vector) -> Picture:
 def one_unit(weights: Vector, x: Vector) -> Picture:
     figure, (left, right) = panels(2, height=2.5, width=7.6, width_ratios=[1.2, 1])
     z = weights @ [1, *x]
-    a = 1 / (1 + np.exp(-z))
+    a = sigmoid(z)
     diagram = Diagram(left, [2, 1])
     diagram.weigh([weights[None]], typical=8)
     write(diagram.inside, [*map(str, x), f"{a:.2f}"])
     write(diagram.over, ["x₁", "x₂", f"z = {z:g}"])
     scores = np.linspace(-13, 13, 200)
-    right.plot(scores, 1 / (1 + np.exp(-scores)), color=BLUE)
+    right.plot(scores, sigmoid(scores), color=BLUE)
     right.plot([z, z, -13], [0, a, a], ":o", color=MODEL, markevery=[1], linewidth=1.2)
     right.set(xlim=(-13, 13), xticks=range(-12, 13, 4), xlabel="score z", ylabel="activation a")
     return picture(figure, "Two inputs feed one unit, whose score the sigmoid turns into 0.98.")
@@ -111,7 +113,9 @@ def reading(activations: list[Matrix]) -> Picture:
         lesson08.draw_ink(left, with_bias(x[None]), 1)
         middle.bar(np.arange(len(a)) + 1, a, color=BLUE)
         right.bar(range(len(h)), h, color=MODEL)
-        middle.set(ylim=(0, 1), yticks=[0, 1], ylabel="activation")
+        middle.set(
+            ylim=(0, 1), yticks=[0, 1], xticks=[1, *range(5, len(a) + 1, 5)], ylabel="activation"
+        )
         right.set(ylim=(0, 1), yticks=[0, 1], xticks=range(len(h)))
     for ax, title in zip(axes[0], ["The input", "The hidden layer", "The outputs"]):
         ax.set_title(title)
