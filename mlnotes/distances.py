@@ -6,7 +6,6 @@ import scipy
 from mlnotes.arrays import Matrix, Vector
 
 FEW_FEATURES = 8  # up to here, subtracting pair by pair is as fast as a matrix product
-SMALL = 10_000  # differences; too few to be worth loading SciPy for
 
 
 def squared_distances(A: Matrix, B: Matrix) -> Matrix:
@@ -18,17 +17,25 @@ def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1]:
         raise ValueError(f"Distances need two matrices of one width, not {A.shape} and {B.shape}.")
-    if A.shape[1] > FEW_FEATURES and len(B) > 0:
-        left = _extended(A, B[0])  # (-2a, |a|², 1) times (b, 1, |b|²) is |a - b|²
-        D = np.hstack([-2 * left[:, :-2], left[:, :-3:-1]]) @ _extended(B, B[0]).T
-        doubtful = np.flatnonzero(1e-5 * left[:, -1:] > D)
-        if len(doubtful) <= 2 * (len(A) + len(B)):
-            i, j = np.divmod(doubtful, len(B))
-            D[i, j] = ((A[i] - B[j]) ** 2).sum(axis=1)
-            return D
-    if len(A) * B.size <= SMALL:
-        return ((A[:, None] - B) ** 2).sum(axis=2)
-    return scipy.spatial.distance.cdist(A, B, "sqeuclidean")
+    if A.shape[1] <= FEW_FEATURES or not len(B):
+        return _by_feature(A, B) if len(A) <= len(B) else _by_feature(B, A).T.copy()
+    left = _extended(A, B[0])  # (-2a, |a|², 1) times (b, 1, |b|²) is |a - b|²
+    D = np.hstack([-2 * left[:, :-2], left[:, :-3:-1]]) @ _extended(B, B[0]).T
+    doubtful = np.flatnonzero(1e-5 * left[:, -1:] > D)
+    if len(doubtful) > 2 * (len(A) + len(B)):
+        return scipy.spatial.distance.cdist(A, B, "sqeuclidean")
+    i, j = np.divmod(doubtful, len(B))
+    D[i, j] = ((A[i] - B[j]) ** 2).sum(axis=1)
+    return D
+
+
+def _by_feature(few: Matrix, many: Matrix) -> Matrix:
+    """As SciPy's `cdist`, which takes longer to import than a lesson's distances to work out."""
+    D = np.zeros((len(few), len(many)))
+    gaps = np.empty_like(D)
+    for a, b in zip(few.T, many.T.copy()):
+        D += np.square(np.subtract.outer(a, b, out=gaps), out=gaps)
+    return D
 
 
 def _extended(A: Matrix, origin: Vector) -> Matrix:

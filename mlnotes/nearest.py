@@ -56,5 +56,5 @@ def _lowest_two(D: Matrix) -> tuple[Vector, Vector, Vector]:
     # `argmin` down the columns would be several times slower than this.
     countdown = np.arange(len(D), 0, -1, dtype=np.min_scalar_type(len(D)))[:, None]
     rows = len(D) - ((first == D).view(np.uint8) * countdown).max(axis=0, initial=1).astype(int)
-    D.ravel()[rows * len(first) + np.arange(len(first))] = np.inf
+    D.put(rows * len(first) + np.arange(len(first)), np.inf)
     return rows, first, D.min(axis=0)
