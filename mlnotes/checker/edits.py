@@ -91,6 +91,8 @@ def swaps(node: Any, names: list[str]) -> Iterator[Edit]:
                     regrouped,
                     "is worked out in another order than you mean: check the parentheses",
                 )
+            for kept, lost in [(left, right), (right, left)]:
+                yield kept, f"should not have `{ast.unparse(lost)}` in it"
             if isinstance(left, ast.Call) and (inside := left.args):
                 for moved in (
                     [ast.BinOp(inside[0], operator, right), *inside[1:]],
@@ -100,8 +102,6 @@ def swaps(node: Any, names: list[str]) -> Iterator[Edit]:
                         ast.Call(left.func, moved, left.keywords),
                         "closes a parenthesis too early",
                     )
-            for kept, lost in [(left, right), (right, left)]:
-                yield kept, f"should not have `{ast.unparse(lost)}` in it"
         case ast.UnaryOp(operator, operand):
             yield operand, "has the wrong sign" if type(operator) is ast.USub else "is the opposite"
         case ast.Attribute(value, "T"):

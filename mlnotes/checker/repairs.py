@@ -141,9 +141,7 @@ def _is_value(slot: Slot) -> bool:
     """Is this something that is worked out, and not a function's or a module's name?"""
     node = slot.child
     is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-    plain = isinstance(node, ast.Constant | ast.Slice | ast.Tuple)
-    return (
-        isinstance(node, ast.expr)
-        and is_read
-        and not (plain or slot.field == "func" or _is_function(slot))
-    )
+    if not (isinstance(node, ast.expr) and is_read) or isinstance(node, ast.Slice | ast.Tuple):
+        return False
+    varies = any(isinstance(part, ast.Name) for part in ast.walk(node))
+    return varies and not (slot.field == "func" or _is_function(slot))
