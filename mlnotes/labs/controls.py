@@ -34,17 +34,18 @@ def accessibility() -> ipywidgets.HTML:
     """An unseen widget that fits the controls in its VBox for screen readers and the keyboard.
 
     The empty image fails to load, which runs the script. Unlike a script among a cell's outputs,
-    it runs for each view of the lab, and is not saved with them.
+    it runs for each view of the lab, and is not saved with them. Menus get the browser's own arrow,
+    since ipywidgets' is black in the dark theme too.
     """
     trigger = f'<img src="data:," alt="" onerror="{html.escape(_MEND)}">'
-    return ipywidgets.HTML(trigger, layout={"display": "none"})
+    arrows = ".mlnotes-lab .widget-dropdown select {appearance: auto; background-image: none}"
+    return ipywidgets.HTML(f"<style>{arrows}</style>{trigger}", layout={"display": "none"})
 
 
 def _look(label: str) -> dict[str, Any]:
     return {
         "description": label,
         "tooltip": label,
-        "style": {"description_width": "125px"},
         "layout": {"width": "auto"},
     }
 

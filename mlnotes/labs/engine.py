@@ -185,9 +185,11 @@ class Lab:
             return widget
 
         self.widgets: dict[str, Any] = {}
+        longest = max((len(control.label) for control in self.controls.values()), default=0)
         for name, control in self.controls.items():
             stops = [preset[name] for preset in self.presets.values() if name in preset]
             widget = control.widget(stops) if isinstance(control, Slider) else control.widget()
+            widget.style.description_width = f"{min(125, 7 * longest + 12)}px"
             widget.observe(self._on_change, "value")
             self.widgets[name] = widget
         # The browser keeps the time. It holds a tick back while the kernel is busy with the last,
@@ -224,6 +226,7 @@ class Lab:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The widget, and a still picture for wherever widgets do not run."""
         still, about = Picture(self.frame, "image/jpeg", self._width, self.alt)._repr_mimebundle_()
+        del still["text/html"]
         return self._view._repr_mimebundle_() | still | {"text/plain": f"Lab: {self.alt}"}, about
 
 
