@@ -42,7 +42,8 @@ def test_it_is_stored_clean(lesson):
     for output in (output for cell in cells for output in cell.outputs):
         assert output.output_type != "error" and output.get("name") != "stderr", output
         shown = output.get("data", {})
-        assert shown.keys() <= {"text/html", "text/plain"}, "run `python -m tools.refresh`"
+        for mime in {"image/png", "image/jpeg"} & shown.keys():
+            assert output.metadata[mime]["alt"] and "text/html" not in shown
         for picture in re.findall("<img [^>]*>", shown.get("text/html", "")):
             assert re.search(r' alt="[^"]', picture)
 

@@ -17,9 +17,6 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-# A stored widget would show an error until it is run. A picture is stored once, as HTML, which is
-# the one form whose alt text JupyterLab keeps.
-STORED = ("text/html", "text/plain")
 
 
 def chosen(numbers: list[str]) -> list[Path]:
@@ -50,9 +47,11 @@ def refresh(path: Path) -> None:
         cell.id = f"cell-{number}"
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
         for output in cell.get("outputs", []):
-            if "data" in output:
-                output.data = {mime: output.data[mime] for mime in STORED if mime in output.data}
-                output.metadata = {}
+            shown = output.get("data", {})
+            # A stored widget shows an error until it is run, and a picture is stored only once.
+            shown.pop("application/vnd.jupyter.widget-view+json", None)
+            if "image/png" in shown or "image/jpeg" in shown:
+                shown.pop("text/html", None)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
