@@ -18,11 +18,11 @@ class ConvergenceWarning(UserWarning):
     """A `fit` used up the steps that it was allowed, and returned what it had by then."""
 
 
-def finite(values: ArrayLike, name: str) -> Array:
+def finite(values: ArrayLike, name: str, *, or_float32: bool = False) -> Array:
     """The values as floats, refusing text, ragged rows, NaN and infinity."""
     try:
         array = np.asarray(values)
-        if array.dtype != np.float64:
+        if array.dtype != np.float64 and not (or_float32 and array.dtype == np.float32):
             array = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from error
@@ -39,9 +39,9 @@ def _adds_up(array: Array) -> bool:
     return array.flags.c_contiguous and np.isfinite(np.vdot(array, array))
 
 
-def as_examples(X: ArrayLike, name: str = "X") -> Matrix:
+def as_examples(X: ArrayLike, name: str = "X", *, or_float32: bool = False) -> Matrix:
     """A finite (m, n) matrix with at least one row and one column."""
-    X = finite(X, name)
+    X = finite(X, name, or_float32=or_float32)
     if X.size == 0:
         raise ValueError(f"{name} is empty: its shape is {X.shape}.")
     if X.ndim != 2:

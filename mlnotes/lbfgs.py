@@ -11,7 +11,7 @@ import numpy as np
 
 from mlnotes.arrays import Matrix, Vector
 
-MEMORY = 10  # past steps from which the curvature is estimated
+MEMORY = 20  # past steps from which the curvature is estimated
 
 
 def minimize(

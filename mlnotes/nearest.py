@@ -35,7 +35,8 @@ class Search:
         left = -2 * self._roughly(centroids)
         squares, left[:, -1] = left[:, -1:] / -2, 1
         error = 1e-6 * (1 + centroids.shape[1] / 8)  # of a squared distance, relative to the terms
-        for start in range(0, len(rows), size := max(256, 2 * CACHE // max(centroids.shape))):
+        size = max(256, 2 * CACHE // max(centroids.shape))
+        for start in range(0, len(rows), size):
             part = slice(start, start + size)
             points = self.rough.take(rows[part], axis=0)
             D = left @ points.T
@@ -43,10 +44,12 @@ class Search:
             labels[part], first, second = _lowest_two(D)
             slack = error * (points[:, -1] + second) + 1e-30
             leads[part] = self.unit * (np.sqrt(second - slack) - np.sqrt(first + slack))
-            if len(close := start + np.flatnonzero(~(leads[part] > 0))):
-                exact = squared_distances(centroids, self.X[rows[close]])
-                labels[close], first, second = _lowest_two(exact)
-                leads[close] = np.sqrt(second) * (1 - 1e-9) - np.sqrt(first)
+        doubtful = np.flatnonzero(~(leads > 0))
+        for start in range(0, len(doubtful), size):
+            close = doubtful[start : start + size]
+            exact = squared_distances(centroids, self.X[rows[close]])
+            labels[close], first, second = _lowest_two(exact)
+            leads[close] = np.sqrt(second) * (1 - 1e-9) - np.sqrt(first)
         return labels, leads
 
 

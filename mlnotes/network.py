@@ -139,7 +139,7 @@ def fit(
     There is an output for each class: give `classes` if the highest may be missing from y. With
     no `rng`, the result is the same every time.
     """
-    X = as_examples(X)
+    X = as_examples(X, or_float32=True)
     y = as_labels(y, len(X), classes)
     if not classes and y.max() >= len(y):
         raise ValueError(f"y holds the label {y.max()}: that is more classes than examples.")
@@ -151,13 +151,15 @@ def fit(
     layers = [w.astype(np.float32) for w in initialize([X.shape[1], *hidden, Y.shape[1]], rng)]
     # Descent is far quicker on centered inputs, so train tanh units on features within ±1. As
     # tanh(z) = 2 sigmoid(2z) - 1, that is a sigmoid network whose weights are `gains` times ours.
-    center, spread = X.mean(axis=0), np.ptp(X, axis=0)
+    center, spread = X.mean(axis=0, dtype=float), X.max(axis=0).astype(float) - X.min(axis=0)
     spread = np.maximum(spread, np.sqrt(lam / len(X))) + (spread == 0)  # no penalty too steep
     centers, scales = [center] + [0.5] * len(hidden), [1 / spread] + [2.0] * len(hidden)
     doubles = [2] * len(hidden) + [1]
     gains = [np.r_[0, d * s * np.ones(w.shape[1] - 1)] for w, d, s in zip(layers, doubles, scales)]
     penalties = [(lam / len(X) * gain * gain).astype(np.float32) for gain in gains]
-    inputs = np.divide(X - center, spread, out=np.empty(X.shape, np.float32))
+    inputs = np.empty(X.shape, np.float32)
+    for i in range(0, len(X), 128):  # all at once would take twice the memory again
+        inputs[i : i + 128] = (X[i : i + 128] - center) / spread
     settled = any(islice(training.settle(layers, inputs, Y, penalties, rng), MAX_ROUNDS))
     fitted = [layer * gain for layer, gain in zip(layers, gains)]
     for new, layer, double, middle in zip(fitted, layers, doubles, centers):

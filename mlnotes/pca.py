@@ -8,7 +8,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from mlnotes.arrays import ConvergenceError, Matrix, Vector, as_examples
-from mlnotes.scatter import middle, scatter, surround_origin
+from mlnotes.scatter import middle, near_origin, scatter
 
 # A product of X with itself rounds every variance by about 1e-16 of the largest. One that is
 # smaller than this share of the largest would keep fewer than nine digits.
@@ -82,15 +82,14 @@ def _center(X: Matrix) -> tuple[Vector, Matrix]:
 def _by_product(X: Matrix, k: int) -> tuple[Vector, Vector, Matrix] | None:
     """From the smaller of XᵀX and XXᵀ, or None if rounding would spoil a component."""
     m, n = X.shape
-    near = surround_origin(X)  # then it is safe to center the product, and spare a copy of X
     if wide := n > m:
-        mean, rows = (np.ones(m) @ X / m, X) if near else _center(X)
+        # Near the origin it is enough to center the product, which spares a copy of X.
+        mean, rows = (np.ones(m) @ X / m, X) if near_origin(X) else _center(X)
         product = rows @ rows.T
         product -= product.mean(axis=0)
         product -= product.mean(axis=1, keepdims=True)
     else:
-        mean = np.ones(m) @ X / m
-        mean, product = (mean, X.T @ X - m * np.outer(mean, mean)) if near else scatter(X)
+        mean, product = scatter(X)
         varying = np.flatnonzero(product.diagonal())
         product = product[np.ix_(varying, varying)]
     if not np.isfinite(product.trace()):

@@ -4,7 +4,7 @@ import numpy as np
 
 from mlnotes.arrays import Matrix, Vector
 
-BLOCK = 2048  # rows at a time: they stay in the cache, and X is never copied whole
+BLOCK = 8192  # rows at a time: they stay in the cache, and X is never copied whole
 
 
 def middle(X: Matrix) -> Vector:
@@ -12,10 +12,10 @@ def middle(X: Matrix) -> Vector:
     return _quartiles(X)[1]
 
 
-def surround_origin(X: Matrix) -> bool:
-    """Are the examples spread about as widely as they are far from the origin?"""
+def near_origin(X: Matrix) -> bool:
+    """Is each column so near 0, for its spread, that centering would save only a digit or so?"""
     low, mid, high = _quartiles(X)
-    return bool(np.linalg.norm(mid) < 2 * np.linalg.norm(high - low))
+    return bool((np.abs(mid) <= 4 * (high - low)).all())
 
 
 def _quartiles(X: Matrix) -> Matrix:
@@ -32,13 +32,14 @@ def scatter(X: Matrix, y: Vector | None = None) -> tuple[Vector, Matrix]:
     """
     m, n = X.shape
     extra = np.empty((m, 0)) if y is None else y[:, None]
-    origin = np.append(middle(X), middle(extra))
-    buffer = np.ones((min(m, BLOCK), len(origin) + 1))  # the last column, of ones, gives the sums
-    total = np.zeros((buffer.shape[1], buffer.shape[1]))
+    origin = np.append(np.zeros(n) if near_origin(X) else middle(X), middle(extra))
+    sides = np.vstack([(extra - origin[n:]).T, np.ones(m)])  # the ones give the sums
+    square, cross = np.zeros((n, n)), np.zeros((len(sides), n))
     for start in range(0, m, BLOCK):
-        rows, block = slice(start, start + BLOCK), buffer[: m - start]
-        np.subtract(X[rows], origin[:n], out=block[:, :n])
-        np.subtract(extra[rows], origin[n:], out=block[:, n:-1])
-        total += block.T @ block
-    offset = total[:-1, -1] / m
+        rows = slice(start, start + BLOCK)
+        block = X[rows] - origin[:n] if origin[:n].any() else X[rows]
+        square += block.T @ block
+        cross += sides[:, rows] @ block
+    total = np.block([[square, cross.T], [cross, sides @ sides.T]])
+    offset = total[-1, :-1] / m
     return origin + offset, total[:-1, :-1] - m * np.outer(offset, offset)

@@ -102,6 +102,14 @@ def test_fit_copes_with_unscaled_distant_and_constant_columns(lam):
     assert np.mean(network.predict(network.fit(odd, y, [8], lam), odd) == y) > 0.97
 
 
+def test_fit_takes_float32_as_it_takes_float64():
+    X, y = MOONS[0].astype(np.float32), MOONS[1]
+    single, double = (network.unroll(network.fit(A, y, [8])) for A in (X, X.astype(float)))
+    np.testing.assert_allclose(single, double, atol=1e-3)
+    with pytest.raises(ValueError, match="NaN"):
+        network.fit(X * np.float32("nan"), y)
+
+
 def test_fit_reads_92_percent_of_the_held_out_digits():
     digits = data.digits()
     layers = network.fit(digits.X_train, digits.y_train, [50], lam=1)
