@@ -76,7 +76,7 @@ def _careful(X: Matrix, target: Vector, lams: Vector) -> Matrix:
     table[:, :n] /= size
     table[:, n] = target
     if m > n:  # The same problem, in n + 1 rows.
-        table = np.linalg.qr(table, mode="r")
+        table = np.asarray(np.linalg.qr(table, mode="r"))
     # Redundancy is judged with the units divided out, so that no column is lost for being small.
     U, s, Vt = _svd(table[:, :n])
     real = s > NOISE * np.sqrt(m * n)
