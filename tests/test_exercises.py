@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from mlnotes import check, exercises
@@ -62,6 +63,16 @@ def test_the_first_case_can_be_read(exercise):
     found = check(exercise.id, lambda *arguments: None)
     assert found.mistake == "left out the return"
     assert not re.search(r"<an array|…|<lambda>", found.detail), found.detail
+
+
+def test_any_result_gets_a_verdict(exercise):
+    odd = [(0.1, 0.2, 0.3, 0.4), [[1], [2, 3]], [], "text", {"a": 1}, {1}, 10**400, 1j, np.nan]
+    odd += [np.empty((0, 2)), np.full((2, 2, 2), np.inf), np.array(["a", "b"]), [None, None]]
+    answers = [lambda *_, result=result: result for result in odd]
+    answers += [lambda *given: (exercise.also_right(*given), 0.1, "more")]
+    for answer in answers:
+        found = verdict(exercise, answer, 0)
+        assert found.status == "failed" and found.headline, found
 
 
 def test_there_are_three_hints(exercise):

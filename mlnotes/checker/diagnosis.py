@@ -67,9 +67,9 @@ def _known(c: Comparison) -> Finding:
     def matches(mistake: Mistake) -> bool:
         if not mistake.spot:
             return c.behaves_like(mistake.wrong)
-        got = conformed(c.trial)
+        got = c.trial.got if (fitted := conformed(c.trial)) is None else fitted
         try:
-            return mistake.spot(c.trial.got if got is None else got, *c.trial.arguments.values())
+            return bool(mistake.spot(got, *c.trial.arguments.values()))
         except Exception:  # A wrong result can be anything.
             return False
 
