@@ -20,7 +20,7 @@ from mlnotes.features import with_bias
 
 TARGET, DESCENT_TARGET = 2, 25
 UNNOTICED = 0.02  # seconds, below which a row may be slower than the peer
-PATIENCE, REPEATS = 1.0, 7  # rounds go on for this many seconds, or this many times
+PATIENCE, REPEATS = 5.0, 7  # rounds go on for this many seconds, or this many times
 METHOD = """\
 Times are the shortest of interleaved rounds; slow rows get one round. Triples read: ours / \
 scikit-learn's defaults / its tuned setting. "Best" is the faster of those two. A row misses if it \
