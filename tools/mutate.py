@@ -22,12 +22,12 @@ if __name__ == "__main__":
         if sys.argv[1:] and exercise.lesson not in map(int, sys.argv[1:]):
             continue
         original = ast.unparse(ast.parse(exercise.solution)).splitlines()[1:]
-        for mutant in mutants(exercise):
+        for source, mutant in {mutant.source: mutant for mutant in mutants(exercise)}.items():
             tried += 1
-            compared = Comparison(exercise, run(exercise, mutant.function), seed=0)
+            compared = Comparison(exercise, run(exercise, mutant), seed=0)
             if compared.failing is None and not side_effect(compared):
                 survived += 1
-                for was, now in zip(original, mutant.source.splitlines()[1:]):
+                for was, now in zip(original, source.splitlines()[1:]):
                     if was != now:
                         print(f"{exercise.lesson:02} {exercise.id}")
                         print(f"  - {was.strip()}\n  + {now.strip()}")

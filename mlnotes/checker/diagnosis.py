@@ -80,7 +80,7 @@ def _near_miss(c: Comparison) -> Diagnosis | None:
     """The one small slip in the model answer that gives these results. Many would be a guess."""
     if len(np.unique(flat([trial.got for trial in c.trials]))) == 1:  # any slip can give all zeros
         return None
-    slips = {m.slip: m.name for m in mutants(c.exercise) if c.behaves_like(m.function)}
+    slips = {m.slip: m.name for m in mutants(c.exercise) if c.behaves_like(m)}
     if not 1 <= len(slips) <= 3:
         return None
     said = f"These are exactly the results of a right answer with {', or with '.join(slips)}."

@@ -6,6 +6,8 @@ They name the mistakes that an exercise does not list. `tools/mutate.py` tries t
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -33,13 +35,6 @@ CONFUSED = {
 Change = tuple[ast.AST, str, str]  # the new node, the mistake's name, and the slip in words
 
 
-class Mutant(NamedTuple):
-    name: str
-    slip: str
-    source: str
-    function: Function
-
-
 class Slot(NamedTuple):
     """Where a node stands in a tree."""
 
@@ -54,6 +49,43 @@ class Slot(NamedTuple):
         if not isinstance(content, list):
             return other
         return [*content[: self.position], other, *content[self.position + 1 :]]
+
+
+@dataclass(eq=False)
+class Mutant:
+    """The model answer's definition, with one node changed while it is being read."""
+
+    name: str
+    slip: str
+    model: Function
+    definition: ast.FunctionDef
+    slot: Slot
+    node: ast.AST
+
+    @property
+    def source(self) -> str:
+        with changed(self.slot.parent, self.slot.field, self.slot.holding(self.node)):
+            return ast.unparse(self.definition)
+
+    def __call__(self, *arguments: Any) -> Any:
+        names = dict(self.model.__globals__)
+        with changed(self.slot.parent, self.slot.field, self.slot.holding(self.node)):
+            exec(compile(ast.Module([self.definition], []), "<mutant>", "exec"), names)
+        return names[self.definition.name](*arguments)
+
+
+@contextmanager
+def changed(node: ast.AST, field: str, content: Any) -> Iterator[None]:
+    """Give a node's field other content, for a while."""
+    before = getattr(node, field)
+    for new in content if isinstance(content, list) else [content]:
+        if not hasattr(new, "lineno"):
+            ast.fix_missing_locations(new)
+    try:
+        setattr(node, field, content)
+        yield
+    finally:
+        setattr(node, field, before)
 
 
 def children(tree: ast.AST) -> Iterator[Slot]:
@@ -135,7 +167,7 @@ def _changes(node: Any, names: list[str]) -> Iterator[Change]:
         case ast.AugAssign(target, operator, value):
             sign = SIGN_OF.get(type(operator), "")
             yield ast.Pass(), "left out a step", f"the update of {_short(target)} left out"
-            overwritten = ast.Assign([target], value, lineno=0)
+            overwritten = ast.Assign([target], value)
             yield overwritten, "overwrote a running total", f"`=` where `{sign}=` belongs"
         case ast.Assign([ast.Subscript() as target]):
             yield ast.Pass(), "left out a step", f"nothing stored in {_short(target)}"
@@ -172,23 +204,10 @@ def mutants(exercise: Exercise) -> list[Mutant]:
         n.id for n in ast.walk(definition) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
     }
     private -= set(exercise.parameters)
-    found: dict[str, Mutant] = {}
+    found = []
     for slot in children(definition):
-        content = getattr(slot.parent, slot.field)
         for node, name, slip in _changes(slot.child, names):
-            setattr(slot.parent, slot.field, slot.holding(node))
-            source = ast.unparse(definition)
-            setattr(slot.parent, slot.field, content)
             quoted = re.findall(r"\w+", " ".join(slip.split("`")[1::2]))
             said = f"one place where it {name}" if private.intersection(quoted) else slip
-            found.setdefault(source, Mutant(name, said, source, _lazy(exercise, source)))
-    return list(found.values())
-
-
-def _lazy(exercise: Exercise, source: str) -> Function:
-    def function(*arguments: Any) -> Any:
-        names = dict(exercise.model.__globals__)
-        exec(source, names)
-        return names[exercise.name](*arguments)
-
-    return function
+            found.append(Mutant(name, said, exercise.model, definition, slot, node))
+    return found

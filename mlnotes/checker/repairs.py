@@ -14,7 +14,7 @@ import numpy as np
 from mlnotes import exercises
 from mlnotes.checker import edits
 from mlnotes.checker.comparison import Comparison
-from mlnotes.checker.mutants import CONFUSED, Slot, children, variables
+from mlnotes.checker.mutants import CONFUSED, Slot, changed, children, variables
 from mlnotes.checker.reading import definition_of
 from mlnotes.checker.running import silenced
 from mlnotes.exercises.spec import Function
@@ -47,19 +47,14 @@ def repair(function: Function, c: Comparison) -> str | None:
     names = {name: value for name, value in names.items() if value is not c.exercise.model}
     meter, size = _Meter(), len(list(ast.walk(definition)))
     with silenced():
-        for node, field, changed, place, slip in _candidates(definition):
-            before = getattr(node, field)
-            setattr(node, field, changed)
-            for new in changed if isinstance(changed, list) else [changed]:
-                if not hasattr(new, "lineno"):
-                    ast.fix_missing_locations(new)
-            mended = meter.passes(c, definition, names)
-            setattr(node, field, before)
+        for node, field, content, place, slip in _candidates(definition):
+            with changed(node, field, content):
+                mended = meter.passes(c, definition, names)
             if mended:
                 line = getattr(place, "lineno", 1) + function.__code__.co_firstlineno - 1
                 shown = ast.unparse(place).splitlines()[0]
                 return f"One change would mend it: in line {line}, `{shown}` {slip}."
-            meter.work += size
+            meter.work += size + 50  # setting a try up takes as long as 50 nodes
             if meter.work > PATIENCE:
                 break
     return None
