@@ -37,10 +37,16 @@ def cell_times(notebook: nbformat.NotebookNode) -> list[tuple[str, float]]:
     return times
 
 
-def opening(*sources: str) -> list[float]:
-    """The seconds that each of these cells takes, at the start of a new kernel."""
-    runs = [cell_times(new_notebook(cells=[*map(new_code_cell, sources)])) for _ in range(REPEATS)]
-    return [median(seconds for _, seconds in cell) for cell in zip(*runs)]
+def opening(cell: str) -> tuple[float, float]:
+    """The seconds beyond the bare imports that a first cell takes: its imports, and all of it."""
+
+    def fresh(*sources: str) -> list[float]:
+        return [s for _, s in cell_times(new_notebook(cells=[*map(new_code_cell, sources)]))]
+
+    lines = [line for line in cell.splitlines() if line.startswith(("import", "from"))]
+    rounds = [[*fresh(IMPORTS), *fresh("\n".join(lines), cell)] for _ in range(REPEATS)]
+    bare, imports, whole = map(min, zip(*[(bare, a, a + b) for bare, a, b in rounds]))
+    return imports - bare, whole - bare
 
 
 def with_wrong_answers(lesson: int) -> nbformat.NotebookNode:
@@ -70,14 +76,11 @@ def command(*arguments: str | Path) -> float:
 
 def report() -> str:
     rows, verdicts, total = [], [], 0.0
-    (bare,) = opening(IMPORTS)
     for lesson in exercises.lessons():
         times = cell_times(with_wrong_answers(lesson))
         checks = [seconds for source, seconds in times if EXERCISE.match(source)]
         whole = sum(seconds for source, seconds in times if "def wrong" not in source)
-        lines = [line for line in times[0][0].splitlines() if line.startswith(("import", "from"))]
-        imports, rest = opening("\n".join(lines), times[0][0])
-        imports, first = imports - bare, imports + rest - bare
+        imports, first = opening(times[0][0])
         limit = 10 if lesson <= 6 else 20 if lesson <= 20 else 40
         verdicts += checks
         total += whole
