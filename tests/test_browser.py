@@ -51,7 +51,7 @@ def test_a_learner_answers_saves_and_moves_a_slider(shown, tmp_path):
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
     shown.open("03_gradient_descent.ipynb")
     shown.command("notebook:run-all-cells")
-    expect(page.locator(".jp-OutputArea img").first).to_have_accessible_name(re.compile(r"\w"))
+    expect(page.locator(".jp-OutputArea img").first).to_have_attribute("alt", re.compile(r"\w"))
 
     verdict = answer(shown, "return np.sum((X @ theta - y) ** 2) / 2")
     expect(verdict).to_contain_text("exactly 3 times too large, and there are 3 examples")
