@@ -37,10 +37,12 @@ def _wrong(c: Comparison) -> tuple:
     """The parts of a diagnosis, for an answer that returns a wrong result."""
     if found := _outside(c.ran) or faults.unchanged(c.trials) or faults.wrong_order(c.trial):
         return found
-    if misfit := faults.wrong_shape(c.trial, c.trials) or faults.not_finite(c.trial):
+    if (
+        misfit := faults.wrong_shape(c.trial, c.trials)
+        or faults.not_finite(c.trial)
+        or faults.whole_numbers(c.trials)
+    ):
         return (*misfit[:2], near.guess) if (near := _near_miss(c)) else misfit
-    if found := faults.whole_numbers(c.trials):
-        return (*found, near.guess) if (near := _near_miss(c)) else found
     arithmetic = None if c.exercise.fault else _arithmetic(c.trials)
     if arithmetic and arithmetic[0] != faults.ANY_SCALE:
         return arithmetic

@@ -49,14 +49,17 @@ REDUCING = {"sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "any"
 REDUCING |= {"cumsum", "prod", "median", "sort", "argsort", "delete", "concatenate", "append"}
 
 
+class _Filler(ast.NodeTransformer):
+    def __init__(self, value: ast.expr | None) -> None:
+        self.value = value
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self.value if self.value and node.id == "_" else node
+
+
 def expression(text: str, value: ast.expr | None = None) -> ast.expr:
     """The text as a tree, with the value in place of `_`."""
-
-    class Filler(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> ast.expr:
-            return value if value and node.id == "_" else node
-
-    return Filler().visit(ast.parse(text, mode="eval").body)
+    return _Filler(value).visit(ast.parse(text, mode="eval").body)
 
 
 def additions(names: list[str]) -> Iterator[tuple[str, str]]:

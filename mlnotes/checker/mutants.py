@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from mlnotes.exercises.spec import Exercise, Function
 
+FILE = "<changed>"
 SIGNS: dict[str, Any] = {
     **{"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "//": ast.FloorDiv},
     **{"%": ast.Mod, "@": ast.MatMult, "**": ast.Pow, "&": ast.BitAnd, "|": ast.BitOr},
@@ -70,8 +71,20 @@ class Mutant:
     def __call__(self, *arguments: Any) -> Any:
         names = dict(self.model.__globals__)
         with changed(self.slot.parent, self.slot.field, self.slot.holding(self.node)):
-            exec(compile(ast.Module([self.definition], []), "<mutant>", "exec"), names)
-        return names[self.definition.name](*arguments)
+            function = define(self.definition, names)
+        return function(*arguments)
+
+
+def strip(definition: ast.FunctionDef) -> None:
+    """Take off what would be evaluated when the function is defined, but its defaults."""
+    definition.decorator_list, definition.returns = [], None
+    for parameter in definition.args.args:
+        parameter.annotation = None
+
+
+def define(definition: ast.FunctionDef, names: dict[str, Any]) -> Function:
+    exec(compile(ast.Module([definition], []), FILE, "exec"), names)
+    return names[definition.name]
 
 
 @contextmanager
@@ -195,9 +208,7 @@ def regroupings(node: ast.BinOp) -> Iterator[Change]:
 def mutants(exercise: Exercise) -> list[Mutant]:
     """Every way to put one small slip into the exercise's model answer."""
     definition: Any = ast.parse(exercise.solution).body[0]
-    definition.returns = None
-    for parameter in definition.args.args:
-        parameter.annotation = None
+    strip(definition)
     names = variables(definition)
     # The model's own variables mean nothing to a learner, who has named theirs otherwise.
     private = {

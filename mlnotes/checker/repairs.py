@@ -14,13 +14,21 @@ import numpy as np
 from mlnotes import exercises
 from mlnotes.checker import edits
 from mlnotes.checker.comparison import Comparison
-from mlnotes.checker.mutants import CONFUSED, Slot, changed, children, variables
+from mlnotes.checker.mutants import (
+    CONFUSED,
+    FILE,
+    Slot,
+    changed,
+    children,
+    define,
+    strip,
+    variables,
+)
 from mlnotes.checker.reading import definition_of
 from mlnotes.checker.running import silenced
 from mlnotes.exercises.spec import Function
 
 PATIENCE = 100_000  # nodes compiled, calls made and lines run: about 0.1 s
-FILE = "<repair>"
 LIBRARIES = ("mlnotes.", "numpy", "math", "collections", "itertools")
 WHOLE = (ast.stmt, ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Attribute)  # readable alone
 # Changed code is run. It must not reach outside itself, or hold what could become a huge size.
@@ -38,10 +46,8 @@ def repair(function: Function, c: Comparison) -> str | None:
     definition = definition_of(function)
     if not definition or RISKY.search(ast.unparse(definition)):
         return None
-    definition.decorator_list, definition.returns = [], None
+    strip(definition)
     del definition.body[: ast.get_docstring(definition) is not None]
-    for parameter in definition.args.args:
-        parameter.annotation = None
     names = _harmless(function.__globals__)
     names |= {e.name: e.model for e in exercises.lesson(c.exercise.lesson)}
     names = {name: value for name, value in names.items() if value is not c.exercise.model}
@@ -69,9 +75,9 @@ class _Meter:
     def passes(self, c: Comparison, definition: ast.FunctionDef, names: dict[str, Any]) -> bool:
         tracer, self.lines = sys.gettrace(), 0
         try:
-            exec(compile(ast.Module([definition], []), FILE, "exec"), names)
+            function = define(definition, names)
             sys.settrace(self._watch)
-            return c.accepts(names[definition.name])
+            return c.accepts(function)
         except Exception:  # as most changes deserve
             return False
         finally:
