@@ -27,12 +27,11 @@ def fits(
     thetas: Mapping[str, Vector], expand: Expand, known: Sales, unseen: Sales | None = None
 ) -> Picture:
     margins = {"left": 0.066, "right": 0.995, "bottom": 0.16, "top": 0.915, "wspace": 0.06}
-    figure, axes = panels(len(thetas), height=2.9, sharey=True, gridspec_kw=margins)
-    figure.set_layout_engine("none")  # measuring the labels would take longer than drawing them
+    figure, axes = panels(len(thetas), height=2.9, sharey=True, margins=margins)
     for ax, (title, theta) in zip(axes, thetas.items()):
         grid = draw_sales(ax, known, unseen)
         ax.plot(grid, expand(grid, len(theta) - 1) @ theta, color=MODEL)
-        ax.set_title(title, y=1)  # a given height needs no measuring either
+        ax.set_title(title, y=1)  # a given height needs no measuring
         ax.set(xticks=[1, 1.5, 2, 2.5], yticks=[0, 200, 400, 600])
     axes[0].set_ylabel("price ($1,000)")
     return picture(figure, f"Curves through {len(known[0])} house sales: {'; '.join(thetas)}.")

@@ -32,8 +32,7 @@ def fill(maps: networks.Maps, values: Vector) -> None:
 
 def stairs(light: Vector) -> Picture:
     margins = {"left": 0.06, "right": 0.995, "bottom": 0.15, "top": 0.915, "wspace": 0.1}
-    figure, axes = panels(3, height=2.9, width=7.6, sharey=True, gridspec_kw=margins)
-    figure.set_layout_engine("none")  # measuring the labels would take longer than drawing them
+    figure, axes = panels(3, height=2.9, width=7.6, sharey=True, margins=margins)
     axes[0].set(ylim=(LOW, HIGH), yticks=[0, 1], ylabel="upstairs switch x₂")
     for ax, (slope, height) in zip(axes, [(0, 0.5), (-1, 1.5), (1, 0.5)]):
         ax.set(xlim=(LOW, HIGH), xticks=[0, 1], xlabel="downstairs switch x₁")

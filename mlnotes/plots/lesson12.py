@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.ticker import Formatter
 
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.features import powers, with_bias
@@ -28,10 +29,8 @@ TICKS = [20, 50, 100, 200, 500, 1000, 2000, 5000]
 
 def many_worlds(year: Vector, y: Vector) -> Picture:
     """A stiff and a supple model, each fitted to twenty samples of forty sales."""
-    # The lesson opens with this, and fixed margins draw in half the time.
     margins = {"left": 0.07, "right": 0.99, "bottom": 0.15, "top": 0.91, "wspace": 0.06}
-    figure, axes = panels(2, height=3.1, gridspec_kw=margins)
-    figure.set_layout_engine("none")
+    figure, axes = panels(2, height=3.1, margins=margins)
     grid, samples = np.linspace(1900, 2008, 80), np.arange(800).reshape(20, 40)
     decades = np.arange(1900, 2010, 10)
     means = [y[(year >= start) & (year < start + 10)].mean() for start in decades]
@@ -91,7 +90,7 @@ def learning_curves(sizes: Sequence[int], curves: Mapping[str, Matrix], goal: fl
 
 
 def _percent(change: float) -> str:
-    return f"{change:+.0%}".replace("-", "−") if round(change, 2) else "no change"
+    return Formatter.fix_minus(f"{change:+.0%}") if round(change, 2) else "no change"
 
 
 def fixes(

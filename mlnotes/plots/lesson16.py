@@ -12,7 +12,6 @@ from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.data import SPECIES
 from mlnotes.plots.lesson14 import draw_classes
 from mlnotes.plots.lesson15 import draw_map
-from mlnotes.plots.sheet import sheet
 from mlnotes.plots.style import (
     AMOUNT,
     BLUE,
@@ -22,6 +21,7 @@ from mlnotes.plots.style import (
     MODEL,
     WIDTH,
     Picture,
+    blank,
     panels,
     picture,
 )
@@ -48,7 +48,7 @@ def photos(images: Mapping[str, Array]) -> Picture:
     gap, heading, pitch = 8, 30, round(100 * WIDTH) // len(images)  # in pixels
     rows, columns, _ = next(iter(images.values())).shape
     width, height = pitch - gap, (pitch - gap) * rows // columns
-    figure = sheet(height + heading + gap // 2)
+    figure = blank((height + heading + gap // 2) / 100)
     for i, (title, image) in enumerate(images.items()):
         photo = Image.fromarray((255 * image.clip(0, 1)).astype(np.uint8)).resize((width, height))
         figure.figimage(np.array(photo), i * pitch + gap // 2, gap // 2)

@@ -10,7 +10,6 @@ from mlnotes import pca
 from mlnotes.arrays import Array, Matrix, Vector
 from mlnotes.data import SPECIES
 from mlnotes.plots import style
-from mlnotes.plots.sheet import sheet
 from mlnotes.plots.style import BLUE, GRAY, GREEN, INK, MODEL, PALE, Picture, panels, picture
 
 REACH = 36  # millimeters on show, on each side of the mean
@@ -52,7 +51,7 @@ def teaser(X: Matrix, k: int) -> Picture:
     """Some digits, above what k numbers keep of each."""
     mean, components, _ = pca.fit(X, k)
     rebuilt = pca.reconstruct(pca.project(X[:10], mean, components), mean, components)
-    figure = sheet(180)
+    figure = style.blank(1.8)
     for bottom, shown, count in (92, X[:10], X.shape[1]), (4, rebuilt, k):
         strip = np.hstack(list(shown.reshape(-1, 28, 28))).repeat(3, axis=0).repeat(3, axis=1)
         figure.figimage(strip, 40, bottom, cmap="gray_r", vmin=0, vmax=1)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.ticker import Formatter
 
 from mlnotes.arrays import Matrix, Vector
 from mlnotes.data.tables import Movies
@@ -56,7 +57,7 @@ def genre_taste(theta: Vector, genres: Sequence[str]) -> Picture:
     ax.bar(range(len(genres)), values, color=np.where(values > 0, ORANGE, BLUE))
     ax.axhline(0, color=GRAY, linewidth=0.8)
     ax.set_xticks(range(len(genres)), np.array(genres)[order], rotation=45, ha="right")
-    bias = f"{theta[0]:+.2f}".replace("-", "−")
+    bias = Formatter.fix_minus(f"{theta[0]:+.2f}")
     ax.set(ylabel="extra stars", title=f"One user's taste (with a bias of {bias} stars)")
     return picture(figure, "One user's parameter for each genre, from most liked to least.")
 

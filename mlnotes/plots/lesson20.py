@@ -49,9 +49,7 @@ def draw_months(ax: Axes) -> None:
 
 
 def poll(X: Matrix, y: Vector, asked: int) -> Picture:
-    figure, ax = panels()
-    figure.set_layout_engine("none")  # measuring the labels would slow the lesson's first cell
-    ax.set_position((0.105, 0.14, 0.88, 0.84))
+    figure, ax = panels(margins={"left": 0.105, "right": 0.985, "bottom": 0.14, "top": 0.98})
     few, ends = np.random.default_rng(0).choice(len(y), asked), np.array([[1, 0], [1, 2.8]])
     ax.plot(X[::40, 1], y[::40], "o", color=style.PALE, markersize=2.2, markeredgewidth=0)
     ax.plot(X[few, 1], y[few], "o", color=BLUE, markersize=4, label=f"{asked} random flights")

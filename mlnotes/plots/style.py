@@ -40,14 +40,29 @@ matplotlib.rcParams.update(
 )
 
 
-def panels(
-    columns: int = 1, rows: int = 1, height: float = 3.2, width: float | None = None, **more: Any
-) -> tuple[Figure, Any]:
-    """A new figure and its axes. `more` goes to `Figure.subplots`."""
-    width = width or (5.8 if columns == 1 else WIDTH)
-    figure = Figure((width, height), dpi=100, facecolor="white", layout="constrained")
+def blank(height: float, width: float = WIDTH) -> Figure:
+    """A figure without axes or layout. Pictures placed on it by the pixel draw very quickly."""
+    figure = Figure((width, height), dpi=100, facecolor="white")
     FigureCanvasAgg(figure)
-    return figure, figure.subplots(rows, columns, **more)
+    return figure
+
+
+def panels(
+    columns: int = 1,
+    rows: int = 1,
+    height: float = 3.2,
+    width: float | None = None,
+    margins: dict[str, float] | None = None,
+    **more: Any,
+) -> tuple[Figure, Any]:
+    """A new figure and its axes. `more` goes to `Figure.subplots`.
+
+    Measuring the labels takes as long as drawing them. A lesson's opening figure can spare that
+    with fixed `margins`, as `GridSpec` takes them.
+    """
+    figure = blank(height, width or (5.8 if columns == 1 else WIDTH))
+    figure.set_layout_engine("none" if margins else "constrained")
+    return figure, figure.subplots(rows, columns, gridspec_kw=margins, **more)
 
 
 class Picture(NamedTuple):
